@@ -1,0 +1,33 @@
+package dev.muster.consensus;
+
+import com.google.protobuf.ByteString;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+
+/**
+ * State that changes only by commands from the log. The log calls one method at a time, from a thread of its own.
+ *
+ * @param <R> what a command's proposer is told
+ */
+public interface StateMachine<R> {
+    /** Names this machine in stored entries and snapshots, so it never changes. Ids below 10 are the log's own. */
+    int id();
+
+    /**
+     * Reads no clock, network or database, so that every replica reaches the same state and result. A refusal is a
+     * result; an exception halts the log.
+     */
+    R apply(ByteString command, Stamp stamp) throws IOException;
+
+    /** Takes constant time: the image is written later, on another thread, while commands go on applying. */
+    Image capture();
+
+    /** Replaces the whole state with what an {@link Image} wrote. The stream ends where the image did. */
+    void restore(InputStream image) throws IOException;
+
+    /** The state at one point in the log. */
+    interface Image {
+        void writeTo(OutputStream out) throws IOException;
+    }
+}
