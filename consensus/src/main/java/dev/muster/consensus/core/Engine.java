@@ -1,0 +1,29 @@
+package dev.muster.consensus.core;
+
+import com.google.protobuf.ByteString;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A consensus protocol at work on a node's storage. It feeds what it commits to the {@link Replica}. */
+public interface Engine {
+    /** Any thread; never blocks. Calls {@code rejected} only if the batch certainly did not enter the log. */
+    void append(ByteString batch, Consumer<Rejection> rejected);
+
+    /** Blocks until it has stopped using the storage and the replica. */
+    void stop();
+
+    /** Called on the engine's threads, which must not be blocked. */
+    interface Events {
+        /** Null while there is none. A node hears of itself once it has applied all that earlier leaders committed. */
+        void leaderChanged(@Nullable String leader, long epoch);
+
+        /** The engine is of no more use. */
+        void failed(Throwable cause);
+    }
+
+    interface Factory {
+        /** Blocks. The replica has applied all that the storage shows to be committed. */
+        Engine start(Events events) throws IOException;
+    }
+}

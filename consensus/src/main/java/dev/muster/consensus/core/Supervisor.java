@@ -1,0 +1,134 @@
+package dev.muster.consensus.core;
+
+import dev.muster.consensus.store.Storage;
+import dev.muster.consensus.store.StorageException;
+import java.io.IOException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps an engine running: builds a new one after an I/O error, and none after the replica has halted. Any thread. */
+public final class Supervisor {
+    private static final Logger logger = LoggerFactory.getLogger(Supervisor.class);
+    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    /** Who leads, as far as this node knows; null if nobody. */
+    public record Leadership(@Nullable String leader, long epoch) {}
+
+    private final Storage storage;
+    private final Replica replica;
+    private final Engine.Factory factory;
+    private final Executor background;
+    private final Runnable changed;
+    private final AtomicBoolean restarting = new AtomicBoolean();
+    private volatile @Nullable Attempt attempt;
+    private volatile @Nullable String failure;
+    private volatile long retryNanos;
+    private boolean stopped;
+
+    /** {@code changed} runs, on a thread that must not be blocked, when the leader changes or the engine fails. */
+    public Supervisor(Storage storage, Replica replica, Engine.Factory factory, Executor background, Runnable changed) {
+        this.storage = storage;
+        this.replica = replica;
+        this.factory = factory;
+        this.background = background;
+        this.changed = changed;
+    }
+
+    /** Null while none is working. */
+    public @Nullable Engine engine() {
+        Attempt current = attempt;
+        return current == null || current.failed.get() ? null : current.engine;
+    }
+
+    public Leadership leadership() {
+        Attempt current = attempt;
+        return current == null || current.failed.get()
+                ? new Leadership(null, storage.state().get().getTerm())
+                : current.leadership;
+    }
+
+    /** Why the last engine failed, until another has found a leader. */
+    public @Nullable String failure() {
+        return failure;
+    }
+
+    /** Blocks. A failure is not thrown: it shows in {@link #failure} and is retried. */
+    public synchronized void start() {
+        stopEngine();
+        if (stopped || replica.haltReason() != null) return;
+        Attempt next = new Attempt();
+        attempt = next;
+        try {
+            storage.prepareToWrite();
+            replica.recover();
+            next.engine = factory.start(next);
+        } catch (IOException | RuntimeException e) {
+            next.failed(e);
+        }
+        changed.run();
+    }
+
+    /** Never blocks. */
+    public void tick() {
+        Attempt current = attempt;
+        if (current == null || !current.failed.get() || System.nanoTime() - retryNanos < 0) return;
+        if (!restarting.compareAndSet(false, true)) return;
+        background.execute(() -> {
+            try {
+                start();
+            } finally {
+                restarting.set(false);
+            }
+        });
+    }
+
+    public synchronized void stop() {
+        stopped = true;
+        stopEngine();
+    }
+
+    private void stopEngine() {
+        Attempt current = attempt;
+        if (current == null) return;
+        current.failed.set(true);
+        if (current.engine != null) current.engine.stop();
+        attempt = null;
+    }
+
+    private final class Attempt implements Engine.Events {
+        final AtomicBoolean failed = new AtomicBoolean();
+        volatile @Nullable Engine engine;
+        volatile Leadership leadership =
+                new Leadership(null, storage.state().get().getTerm());
+
+        @Override
+        public void leaderChanged(@Nullable String leader, long epoch) {
+            if (failed.get()) return;
+            leadership = new Leadership(leader, epoch);
+            if (leader != null && failure != null) {
+                failure = null;
+                logger.info("The log has recovered; durable writes go on");
+            }
+            changed.run();
+        }
+
+        @Override
+        public void failed(Throwable cause) {
+            retryNanos = System.nanoTime() + RETRY_NANOS;
+            if (!failed.compareAndSet(false, true)) return;
+            String halt = replica.haltReason();
+            String reason = halt != null
+                    ? "the log has halted until this node is restarted: " + halt
+                    : "the log in " + storage.folder() + " cannot be written (" + StorageException.describe(cause)
+                            + "); writes go on once it can";
+            if (halt != null) logger.error("Durable writes are refused: {}", reason, cause);
+            else if (failure == null) logger.error("Durable writes are refused: {}", reason);
+            failure = reason;
+            changed.run();
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.muster.consensus.store;
+
+import com.google.protobuf.ByteString;
+import java.nio.file.Path;
+
+/** One entry of the write-ahead log. Its data is a {@code Batch} or {@code Members} message, as its kind says. */
+public record Entry(long index, long term, Kind kind, ByteString data) {
+    /** Stored by code. */
+    public enum Kind {
+        BATCH(1),
+        MEMBERS(2);
+
+        final byte code;
+
+        Kind(int code) {
+            this.code = (byte) code;
+        }
+
+        static Kind of(byte code, Path file) throws StorageException {
+            if (code == BATCH.code) return BATCH;
+            if (code == MEMBERS.code) return MEMBERS;
+            throw StorageException.newer(file, "an entry of kind " + code);
+        }
+    }
+}
