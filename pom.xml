@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>cluster</module>
     <module>consensus</module>
   </modules>
 
@@ -219,7 +220,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xlint:all</arg>
+                    <!-- Vert.x classes name annotations that only its code generator needs. -->
+                    <arg>-Xlint:all,-classfile</arg>
                     <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.muster</arg>
                   </compilerArgs>
                 </configuration>
