@@ -21,6 +21,7 @@
   <modules>
     <module>cluster</module>
     <module>consensus</module>
+    <module>naming</module>
   </modules>
 
   <properties>

@@ -1,0 +1,180 @@
+package dev.muster.naming;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one view of all services that readers see, merged from the ephemeral and the stored instances. Any thread.
+ * Writers hold a lock for constant time; a reader takes it only to build the first image after a change.
+ */
+public final class Registry {
+    /** How long a service with no instance and no settings stays listed. */
+    static final long EMPTY_SERVICE_MS = 60_000;
+
+    /** Whoever keeps some ephemeral instances of a service alive; told apart by {@code equals}. */
+    public interface Holder {}
+
+    /** Called after the change is visible, on the writer's thread; must not block. */
+    public interface Listener {
+        void changed(ServiceName service, int instanceCount);
+    }
+
+    private static final class Service {
+        final ServiceName name;
+        final Map<Holder, List<Instance>> ephemeral = new LinkedHashMap<>(2);
+        int ephemeralCount;
+        StoredService stored = StoredService.NONE;
+        volatile @Nullable ServiceImage image;
+
+        Service(ServiceName name) {
+            this.name = name;
+        }
+
+        int size() {
+            return ephemeralCount + stored.instances().size();
+        }
+    }
+
+    private final LongSupplier clockMs;
+    private final Listener listener;
+    private final Map<ServiceName, Service> services = new ConcurrentHashMap<>();
+    private final NavigableSet<ServiceName> names = new ConcurrentSkipListSet<>();
+    private final Map<ServiceName, Long> emptySinceMs = new LinkedHashMap<>();
+    private long lastImageVersion;
+
+    public Registry(LongSupplier clockMs, Listener listener) {
+        this.clockMs = clockMs;
+        this.listener = listener;
+    }
+
+    public boolean exists(ServiceName name) {
+        return services.containsKey(name);
+    }
+
+    /** An unknown service has an empty image. */
+    public ServiceImage image(ServiceName name) {
+        Service service = services.get(name);
+        if (service == null) return ServiceImage.EMPTY;
+        ServiceImage image = service.image;
+        return image != null ? image : rebuild(service);
+    }
+
+    /** Like {@link #image}, but throws {@link NamingException} for an unknown service. */
+    public ServiceImage existing(ServiceName name) {
+        if (!exists(name)) throw new NamingException(NamingException.Reason.NO_SUCH_SERVICE, name + " does not exist");
+        return image(name);
+    }
+
+    /** The names of the services in one group, sorted. */
+    public List<String> names(String namespace, String group) {
+        return names
+                .subSet(new ServiceName(namespace, group, ""), new ServiceName(namespace, group + '\0', ""))
+                .stream()
+                .map(ServiceName::name)
+                .toList();
+    }
+
+    /** Throws {@link NamingException} if the service has instances of the other kind. */
+    public synchronized void checkKind(ServiceName name, boolean ephemeral) {
+        Service service = services.get(name);
+        if (service == null) return;
+        if (ephemeral && !service.stored.instances().isEmpty()) {
+            throw NamingException.invalid(name + " has persistent instances, so it cannot take an ephemeral one");
+        }
+        if (!ephemeral && service.ephemeralCount > 0) {
+            throw NamingException.invalid(name + " has ephemeral instances, so it cannot take a persistent one");
+        }
+    }
+
+    /**
+     * Replaces what {@code holder} has in the service; an empty list removes it.
+     *
+     * @return a name equal to the one given, which callers should keep instead so that one copy is shared
+     */
+    public ServiceName put(ServiceName name, Holder holder, List<Instance> instances) {
+        Service service;
+        int size;
+        synchronized (this) {
+            if (instances.isEmpty() && !exists(name)) return name;
+            service = findOrCreate(name);
+            List<Instance> before = Objects.requireNonNullElse(
+                    instances.isEmpty() ? service.ephemeral.remove(holder) : service.ephemeral.put(holder, instances),
+                    List.of());
+            if (before.equals(instances)) return service.name;
+            service.ephemeralCount += instances.size() - before.size();
+            size = touch(service);
+        }
+        listener.changed(service.name, size);
+        return service.name;
+    }
+
+    /** Replaces the part of the service that lives on the log. */
+    public void putStored(ServiceName name, StoredService stored) {
+        int size;
+        synchronized (this) {
+            Service service = findOrCreate(name);
+            service.stored = stored;
+            size = touch(service);
+        }
+        listener.changed(name, size);
+    }
+
+    /** Forgets the service now if it has no instance and no settings. */
+    public synchronized void dropIfEmpty(ServiceName name) {
+        if (emptySinceMs.remove(name) == null) return;
+        services.remove(name);
+        names.remove(name);
+    }
+
+    /** Forgets the services that have been empty for long enough. */
+    synchronized void sweep() {
+        long emptiedBy = clockMs.getAsLong() - EMPTY_SERVICE_MS;
+        emptySinceMs.entrySet().stream()
+                .takeWhile(empty -> empty.getValue() <= emptiedBy)
+                .map(Map.Entry::getKey)
+                .toList()
+                .forEach(this::dropIfEmpty);
+    }
+
+    private Service findOrCreate(ServiceName name) {
+        Service service = services.get(name);
+        if (service == null) {
+            service = new Service(
+                    new ServiceName(name.namespace().intern(), name.group().intern(), name.name()));
+            services.put(service.name, service);
+            names.add(service.name);
+        }
+        return service;
+    }
+
+    private int touch(Service service) {
+        service.image = null;
+        if (service.ephemeralCount == 0 && service.stored.isEmpty()) {
+            emptySinceMs.putIfAbsent(service.name, clockMs.getAsLong());
+        } else {
+            emptySinceMs.remove(service.name);
+        }
+        return service.size();
+    }
+
+    private synchronized ServiceImage rebuild(Service service) {
+        ServiceImage image = service.image;
+        if (image != null) return image;
+        // Identical instances from several holders are listed once.
+        Set<Instance> instances = new LinkedHashSet<>(2 * service.size());
+        service.ephemeral.values().forEach(instances::addAll);
+        instances.addAll(service.stored.instances().values());
+        image = new ServiceImage(List.copyOf(instances), service.stored, ++lastImageVersion);
+        service.image = image;
+        return image;
+    }
+}

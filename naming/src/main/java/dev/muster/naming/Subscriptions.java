@@ -1,0 +1,77 @@
+package dev.muster.naming;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Tells subscribers that a service has changed. The first change is told at once. Those right behind it are merged, for
+ * a time that grows with the work of a push (instances times subscribers), so that a large service that changes all
+ * the time costs a bounded rate. Any thread.
+ */
+public final class Subscriptions implements Registry.Listener {
+    private static final int PUSHED_INSTANCES_PER_MS = 500;
+    private static final long MAX_MERGE_MS = 3000;
+
+    public interface Subscriber {
+        /** Any thread; must not block. The subscriber reads the registry for the new state. */
+        void changed();
+    }
+
+    /** Runs a task later, on another thread. */
+    public interface Timer {
+        void after(long delayMs, Runnable task);
+    }
+
+    private final Timer timer;
+    private final Map<ServiceName, Topic> topics = new ConcurrentHashMap<>();
+
+    public Subscriptions(Timer timer) {
+        this.timer = timer;
+    }
+
+    /** Subscribe before reading the registry, and no change is missed. */
+    public void subscribe(ServiceName service, Subscriber subscriber) {
+        topics.compute(service, (name, known) -> {
+            Topic topic = known != null ? known : new Topic();
+            topic.subscribers.add(subscriber);
+            return topic;
+        });
+    }
+
+    public void unsubscribe(ServiceName service, Subscriber subscriber) {
+        topics.computeIfPresent(service, (name, topic) -> {
+            topic.subscribers.remove(subscriber);
+            return topic.subscribers.isEmpty() ? null : topic;
+        });
+    }
+
+    @Override
+    public void changed(ServiceName service, int instanceCount) {
+        Topic topic = topics.get(service);
+        if (topic != null) topic.changed(instanceCount);
+    }
+
+    private final class Topic {
+        final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet(1);
+        private int instanceCount;
+        private boolean merging;
+        private boolean untold;
+
+        synchronized void changed(int instances) {
+            instanceCount = instances;
+            untold = true;
+            if (!merging) tell();
+        }
+
+        private synchronized void tell() {
+            merging = false;
+            if (!untold) return;
+            untold = false;
+            subscribers.forEach(Subscriber::changed);
+            long mergeMs = Math.min((long) instanceCount * subscribers.size() / PUSHED_INSTANCES_PER_MS, MAX_MERGE_MS);
+            merging = mergeMs > 0;
+            if (merging) timer.after(mergeMs, this::tell);
+        }
+    }
+}
