@@ -22,6 +22,7 @@
     <module>cluster</module>
     <module>consensus</module>
     <module>naming</module>
+    <module>config</module>
   </modules>
 
   <properties>

@@ -1,0 +1,38 @@
+package dev.muster.config;
+
+/** What a publisher says about a config beside its content. An attribute that was not given is empty. */
+public record Attributes(
+        String type,
+        String appName,
+        String description,
+        String tags,
+        String use,
+        String effect,
+        String schema,
+        String encryptedDataKey) {
+
+    /** These attributes as they stand once published over {@code old}: the application and tags stay unless given. */
+    public Attributes over(Attributes old) {
+        Attributes merged = new Attributes(
+                type,
+                appName.isEmpty() ? old.appName : appName,
+                description,
+                tags.isEmpty() ? old.tags : tags,
+                use,
+                effect,
+                schema,
+                encryptedDataKey);
+        return merged.equals(old) ? old : merged;
+    }
+
+    public int length() {
+        return type.length()
+                + appName.length()
+                + description.length()
+                + tags.length()
+                + use.length()
+                + effect.length()
+                + schema.length()
+                + encryptedDataKey.length();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.muster.config.embedded;
+
+import java.time.Duration;
+
+/**
+ * What keeps the store, which is held in memory, bounded.
+ *
+ * @param quotaBytes for the configs and their kept changes; a publish that would grow them past it is refused
+ * @param keptChanges how many of a config's latest changes are kept for as long as the config exists
+ * @param historyMs how long the other, spare, changes are kept
+ * @param spareHistoryBytes beyond this the oldest spare changes go early
+ */
+public record StoreLimits(long quotaBytes, int keptChanges, long historyMs, long spareHistoryBytes) {
+    public static StoreLimits of(long quotaBytes, long spareHistoryBytes) {
+        return new StoreLimits(quotaBytes, 10, Duration.ofDays(30).toMillis(), spareHistoryBytes);
+    }
+}

@@ -1,0 +1,5 @@
+/** The config store that lives on the replicated log. */
+@NullMarked
+package dev.muster.config.embedded;
+
+import org.jspecify.annotations.NullMarked;

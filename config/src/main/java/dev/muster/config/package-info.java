@@ -1,0 +1,5 @@
+/** Configurations, their history, and who is told when they change. */
+@NullMarked
+package dev.muster.config;
+
+import org.jspecify.annotations.NullMarked;
