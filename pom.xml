@@ -23,6 +23,7 @@
     <module>consensus</module>
     <module>naming</module>
     <module>config</module>
+    <module>nacos</module>
   </modules>
 
   <properties>

@@ -1,0 +1,40 @@
+package dev.muster.nacos;
+
+import dev.muster.nacos.grpc.GrpcEndpoint;
+import dev.muster.nacos.http.HttpEndpoint;
+import dev.muster.nacos.http.UdpPushes;
+import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.Intake;
+import dev.muster.nacos.wire.ServiceLists;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import java.util.function.Supplier;
+
+/** Opens the Nacos ports on every event loop. */
+public final class NacosServer extends VerticleBase {
+    private final NacosPorts ports;
+    private final Backend backend;
+    private final int eventLoops;
+
+    /** Deploying it fails with an {@link IOException}, written for the operator, if a port cannot be opened. */
+    public NacosServer(NacosPorts ports, Backend backend, int eventLoops) {
+        this.ports = ports;
+        this.backend = backend;
+        this.eventLoops = eventLoops;
+    }
+
+    @Override
+    public Future<?> start() {
+        ServiceLists lists = new ServiceLists(backend.naming());
+        Intake intake = new Intake(
+                Math.max(Intake.MAX_MESSAGE_BYTES, Runtime.getRuntime().maxMemory() / 8));
+        UdpPushes udp = new UdpPushes(backend.naming(), lists);
+        Supplier<PortVerticle> loop = () -> new PortVerticle(
+                ports,
+                context -> new GrpcEndpoint(context, backend, lists, intake),
+                context -> new HttpEndpoint(context, ports.contextPath(), backend, lists, udp, intake));
+        return vertx.deployVerticle(udp)
+                .compose(deployed -> vertx.deployVerticle(loop, new DeploymentOptions().setInstances(eventLoops)));
+    }
+}

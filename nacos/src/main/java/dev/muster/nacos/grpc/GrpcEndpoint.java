@@ -1,0 +1,134 @@
+package dev.muster.nacos.grpc;
+
+import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Intake;
+import dev.muster.nacos.wire.Refusal;
+import dev.muster.nacos.wire.ServiceLists;
+import dev.muster.naming.Naming;
+import io.vertx.core.Context;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Serves the two Nacos gRPC methods to the connections of one event loop. */
+public final class GrpcEndpoint {
+    private static final int UNREGISTERED = 301;
+    private static final int UNKNOWN_TYPE = 302;
+    private static final int UNREADABLE = 502;
+
+    private final Context context;
+    private final Naming naming;
+    private final Intake intake;
+    private final Map<String, RequestType> types;
+    private final Map<HttpConnection, Client> clients = new HashMap<>();
+
+    public GrpcEndpoint(Context context, Backend backend, ServiceLists lists, Intake intake) {
+        this.context = context;
+        this.naming = backend.naming();
+        this.intake = intake;
+        this.types = Stream.of(
+                        List.of(RequestType.of("HealthCheck", (session, request, reply) -> reply.ok())),
+                        new NamingCalls(backend, lists).types(),
+                        new ConfigCalls(backend).types())
+                .flatMap(List::stream)
+                .collect(Collectors.toMap(RequestType::name, type -> type));
+    }
+
+    public static boolean isGrpc(HttpServerRequest request) {
+        if (request.version() != HttpVersion.HTTP_2) return false;
+        String contentType = request.getHeader(HttpHeaders.CONTENT_TYPE);
+        return contentType != null && contentType.startsWith("application/grpc");
+    }
+
+    public void handle(HttpServerRequest request) {
+        Client client = clients.computeIfAbsent(request.connection(), this::accept);
+        client.heard();
+        Call call = new Call(request);
+        switch (String.valueOf(request.path())) {
+            case "/Request/request" -> unary(client, call);
+            case "/BiRequestStream/requestBiStream" ->
+                call.read(intake, message -> client.onStream(call, message), call::end);
+            default ->
+                call.fail(Call.UNIMPLEMENTED, "there is no method " + Refusal.quote(String.valueOf(request.path())));
+        }
+    }
+
+    /** Call it about once a second. */
+    public void checkClients() {
+        List.copyOf(clients.values()).forEach(Client::check);
+    }
+
+    /** Ends every push stream, which makes clients connect elsewhere or again. */
+    public void sendClientsAway() {
+        List.copyOf(clients.values()).forEach(Client::sendAway);
+    }
+
+    private Client accept(HttpConnection connection) {
+        Client client = new Client(connection, context, naming);
+        connection.closeHandler(closed -> {
+            clients.remove(connection);
+            client.endSession();
+        });
+        return client;
+    }
+
+    private void unary(Client client, Call call) {
+        List<Message> requests = new ArrayList<>(1);
+        Runnable refuse = () -> call.fail(Call.INTERNAL, "a unary call carries exactly one message");
+        call.read(
+                intake,
+                received -> {
+                    if (requests.isEmpty()) requests.add(received.message());
+                    else refuse.run();
+                },
+                () -> {
+                    if (requests.isEmpty()) refuse.run();
+                    else dispatch(client, call, requests.get(0));
+                });
+    }
+
+    private void dispatch(Client client, Call call, Message request) {
+        if (request.type().equals("ServerCheckRequest")) {
+            new Reply(call, context, "ServerCheckResponse").ok(out -> {
+                out.writeStringField("connectionId", client.id());
+                out.writeBooleanField("supportAbilityNegotiation", true);
+            });
+            return;
+        }
+        RequestType type = types.get(request.type());
+        Session session = client.session();
+        if (type == null) {
+            call.reply(Reply.error(
+                    UNKNOWN_TYPE, "requests of type " + Refusal.quote(request.type()) + " are not supported"));
+        } else if (session == null) {
+            call.reply(
+                    Reply.error(UNREGISTERED, "the connection is unregistered: send a ConnectionSetupRequest first"));
+        } else {
+            serve(type, session, call, request);
+        }
+    }
+
+    private void serve(RequestType type, Session session, Call call, Message request) {
+        Fields fields;
+        try {
+            fields = request.fields();
+        } catch (Refusal unreadable) {
+            call.reply(Reply.error(UNREADABLE, unreadable.reason()));
+            return;
+        }
+        Reply reply = new Reply(call, context, type.replyName());
+        try {
+            type.handler().handle(session, fields, reply);
+        } catch (RuntimeException e) {
+            reply.refuse(e);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.muster.nacos.grpc;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.DiscardUnknownFieldsParser;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import com.google.protobuf.UnsafeByteOperations;
+import com.google.protobuf.WireFormat;
+import dev.muster.nacos.format.Envelope;
+import dev.muster.nacos.wire.Buffers;
+import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Json;
+import dev.muster.nacos.wire.Refusal;
+import io.vertx.core.buffer.Buffer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+
+/** One Nacos message: the name of its type, and its JSON. */
+record Message(String type, ByteString json) {
+    static final int FRAME_HEADER_BYTES = 5;
+
+    private static final Parser<Envelope.Payload> PARSER = DiscardUnknownFieldsParser.wrap(Envelope.Payload.parser());
+
+    /** A message that was received, with the address that its sender claims. */
+    record Received(Message message, String clientIp) {}
+
+    static Received decode(ByteString payload) throws InvalidProtocolBufferException {
+        Envelope.Payload parsed = PARSER.parseFrom(payload);
+        return new Received(
+                new Message(parsed.getHead().getType(), parsed.getBody().getJson()),
+                parsed.getHead().getClientIp());
+    }
+
+    static Message push(String type, long id, Json.Writer members) {
+        return new Message(type, Json.object(out -> {
+            requestId(out, id);
+            members.write(out);
+        }));
+    }
+
+    static void requestId(JsonGenerator out, long id) throws IOException {
+        out.writeStringField("requestId", Long.toString(id));
+    }
+
+    /** Throws a {@link dev.muster.nacos.wire.Refusal} unless the body is a JSON object. */
+    Fields fields() {
+        return Json.parse(json.toByteArray(), "the body of " + Refusal.quote(type));
+    }
+
+    /** As a gRPC frame. Only what precedes the JSON is encoded here, so that a large body is shared and not copied. */
+    Buffer frame() {
+        Envelope.Head head = Envelope.Head.newBuilder().setType(type).build();
+        int bodyBytes = CodedOutputStream.computeBytesSize(Envelope.Body.JSON_FIELD_NUMBER, json);
+        int payloadBytes = CodedOutputStream.computeMessageSize(Envelope.Payload.HEAD_FIELD_NUMBER, head)
+                + CodedOutputStream.computeTagSize(Envelope.Payload.BODY_FIELD_NUMBER)
+                + CodedOutputStream.computeUInt32SizeNoTag(bodyBytes)
+                + bodyBytes;
+        byte[] start = new byte[FRAME_HEADER_BYTES + payloadBytes - json.size()];
+        ByteBuffer.wrap(start).putInt(1, payloadBytes);
+        CodedOutputStream out =
+                CodedOutputStream.newInstance(start, FRAME_HEADER_BYTES, start.length - FRAME_HEADER_BYTES);
+        try {
+            out.writeMessage(Envelope.Payload.HEAD_FIELD_NUMBER, head);
+            out.writeTag(Envelope.Payload.BODY_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);
+            out.writeUInt32NoTag(bodyBytes);
+            out.writeTag(Envelope.Body.JSON_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);
+            out.writeUInt32NoTag(json.size());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Buffers.of(UnsafeByteOperations.unsafeWrap(start).concat(json));
+    }
+}

@@ -1,0 +1,142 @@
+package dev.muster.nacos.grpc;
+
+import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.Fault;
+import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Json;
+import dev.muster.nacos.wire.NameRule;
+import dev.muster.nacos.wire.NamingRequests;
+import dev.muster.nacos.wire.Page;
+import dev.muster.nacos.wire.ServiceLists;
+import dev.muster.nacos.wire.ServiceLists.NameStyle;
+import dev.muster.naming.Instance;
+import dev.muster.naming.ServiceName;
+import dev.muster.naming.Subscriptions;
+import java.util.List;
+
+/** The naming requests. */
+final class NamingCalls {
+    private static final String REGISTER = "registerInstance";
+    private static final String DEREGISTER = "deregisterInstance";
+    private static final String BATCH_REGISTER = "batchRegisterInstance";
+
+    private final Backend backend;
+    private final ServiceLists lists;
+
+    NamingCalls(Backend backend, ServiceLists lists) {
+        this.backend = backend;
+        this.lists = lists;
+    }
+
+    List<RequestType> types() {
+        return List.of(
+                RequestType.of("Instance", this::ephemeral),
+                RequestType.of("BatchInstance", this::batch),
+                new RequestType(
+                        "PersistentInstanceRequest",
+                        "InstanceResponse",
+                        (session, request, reply) -> persistent(request, reply)),
+                new RequestType(
+                        "ServiceQueryRequest",
+                        "QueryServiceResponse",
+                        (session, request, reply) -> query(request, reply)),
+                RequestType.of("SubscribeService", this::subscribe),
+                RequestType.of("ServiceList", (session, request, reply) -> listServices(request, reply)));
+    }
+
+    /** A connection holds one registration in each service, so deregistering needs no address. */
+    private void ephemeral(Session session, Fields request, Reply reply) {
+        boolean register = isRegister(request);
+        session.instances()
+                .register(
+                        service(request),
+                        register ? List.of(ephemeralInstance(request.object("instance"))) : List.of());
+        reply.ok(echoType(request));
+    }
+
+    private void batch(Session session, Fields request, Reply reply) {
+        if (!request.text("type").equals(BATCH_REGISTER))
+            throw Fields.invalid("type", BATCH_REGISTER, request.text("type"));
+        session.instances()
+                .register(
+                        service(request),
+                        request.objects("instances").stream()
+                                .map(NamingCalls::ephemeralInstance)
+                                .toList());
+        reply.ok(echoType(request));
+    }
+
+    private void persistent(Fields request, Reply reply) {
+        ServiceName service = service(request);
+        Fields instance = request.object("instance");
+        reply.okAfter(
+                isRegister(request)
+                        ? backend.register(service, NamingRequests.instance(instance, false))
+                        : backend.deregister(service, NamingRequests.endpoint(instance), false),
+                echoType(request));
+    }
+
+    private void query(Fields request, Reply reply) {
+        ServiceLists.View view =
+                NamingRequests.view(service(request), request, "cluster", request.bool("healthyOnly", false));
+        reply.ok("serviceInfo", lists.forReply(view, NameStyle.BARE));
+    }
+
+    private void subscribe(Session session, Fields request, Reply reply) {
+        ServiceName service = service(request);
+        ServiceLists.View view = NamingRequests.view(service, request, "clusters", false);
+        if (request.bool("subscribe", false)) {
+            Subscriptions subscriptions = backend.naming().subscriptions();
+            Pushes.Topic topic = session.watch(view, id -> notification(view, id), wakeup -> {
+                subscriptions.subscribe(service, wakeup);
+                return () -> subscriptions.unsubscribe(service, wakeup);
+            });
+            // A client that subscribes again after reconnecting ignores the reply, and relies on a push.
+            session.pushAfter(backend.naming().unsettledMs(service), topic);
+        } else {
+            session.unwatch(view);
+        }
+        reply.ok("serviceInfo", lists.forReply(view, NameStyle.BARE));
+    }
+
+    private Message notification(ServiceLists.View view, long id) {
+        return new Message(
+                "NotifySubscriberRequest",
+                Json.object(out -> Message.requestId(out, id), "serviceInfo", lists.forPush(view, NameStyle.BARE)));
+    }
+
+    private void listServices(Fields request, Reply reply) {
+        Page page = Page.of(request, Integer.MAX_VALUE);
+        List<String> names = backend.naming()
+                .registry()
+                .names(NameRule.namespace(request, "namespace"), NamingRequests.group(request));
+        reply.ok(out -> {
+            out.writeNumberField("count", names.size());
+            Json.field(out, "serviceNames", page.cut(names));
+        });
+    }
+
+    private static ServiceName service(Fields request) {
+        return NamingRequests.service(request, "namespace");
+    }
+
+    private static Instance ephemeralInstance(Fields instance) {
+        if (!instance.bool("ephemeral", true)) {
+            throw Fault.INVALID.because(
+                    "a persistent instance must be registered alone, by a PersistentInstanceRequest");
+        }
+        return NamingRequests.instance(instance, true);
+    }
+
+    private static boolean isRegister(Fields request) {
+        return switch (request.required("type")) {
+            case REGISTER -> true;
+            case DEREGISTER -> false;
+            default -> throw Fields.invalid("type", REGISTER + " or " + DEREGISTER, request.text("type"));
+        };
+    }
+
+    private static Json.Writer echoType(Fields request) {
+        return out -> out.writeStringField("type", request.text("type"));
+    }
+}

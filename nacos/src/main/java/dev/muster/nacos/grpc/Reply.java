@@ -1,0 +1,78 @@
+package dev.muster.nacos.grpc;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.protobuf.ByteString;
+import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Json;
+import dev.muster.nacos.wire.Refusal;
+import dev.muster.nacos.wire.Wakeup;
+import io.vertx.core.Context;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+
+/** Answers one unary request, in the reply type that belongs to it. */
+final class Reply {
+    private static final int SUCCEEDED = 200;
+    private static final int FAILED = 500;
+
+    private final Call call;
+    private final Context context;
+    private final String type;
+
+    Reply(Call call, Context context, String type) {
+        this.call = call;
+        this.context = context;
+        this.type = type;
+    }
+
+    /** Clients answer this type by trying again and then reconnecting, so it is not for ordinary refusals. */
+    static Message error(int errorCode, String reason) {
+        return failure("ErrorResponse", errorCode, reason);
+    }
+
+    static boolean succeeded(Fields response) {
+        return response.number("resultCode", SUCCEEDED) == SUCCEEDED;
+    }
+
+    void ok() {
+        ok(out -> {});
+    }
+
+    void ok(Json.Writer members) {
+        call.reply(new Message(type, Json.object(out -> {
+            result(out, SUCCEEDED, 0);
+            members.write(out);
+        })));
+    }
+
+    /** With one member whose value is JSON already. */
+    void ok(String name, ByteString json) {
+        call.reply(new Message(type, Json.object(out -> result(out, SUCCEEDED, 0), name, json)));
+    }
+
+    void okAfter(CompletableFuture<?> write, Json.Writer members) {
+        Wakeup.whenDone(context, write, written -> ok(members), this::refuse);
+    }
+
+    void refuse(Throwable failure) {
+        Refusal refusal = Refusal.of(failure);
+        refuse(refusal.fault().status(), refusal.reason());
+    }
+
+    void refuse(int errorCode, String reason) {
+        call.reply(failure(type, errorCode, reason));
+    }
+
+    private static Message failure(String type, int errorCode, String reason) {
+        return new Message(type, Json.object(out -> {
+            result(out, FAILED, errorCode);
+            out.writeStringField("message", reason);
+        }));
+    }
+
+    private static void result(JsonGenerator out, int resultCode, int errorCode) throws IOException {
+        out.writeNumberField("resultCode", resultCode);
+        out.writeNumberField("errorCode", errorCode);
+        out.writeBooleanField("success", resultCode == SUCCEEDED);
+    }
+}

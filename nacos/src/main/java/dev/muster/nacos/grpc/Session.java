@@ -1,0 +1,70 @@
+package dev.muster.nacos.grpc;
+
+import dev.muster.nacos.wire.Wakeup;
+import dev.muster.naming.ConnectionInstances;
+import io.vertx.core.Context;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+
+/** What one client has on the server, from its set-up message until its push stream ends. */
+final class Session {
+    private record Watch(Pushes.Topic topic, Runnable detach) {}
+
+    private final Context context;
+    private final String clientIp;
+    private final ConnectionInstances instances;
+    private final Pushes pushes;
+    private final Map<Object, Watch> watches = new HashMap<>();
+
+    Session(Context context, String clientIp, ConnectionInstances instances, Pushes pushes) {
+        this.context = context;
+        this.clientIp = clientIp;
+        this.instances = instances;
+        this.pushes = pushes;
+    }
+
+    String clientIp() {
+        return clientIp;
+    }
+
+    ConnectionInstances instances() {
+        return instances;
+    }
+
+    Pushes pushes() {
+        return pushes;
+    }
+
+    /**
+     * Pushes {@code render}'s message whenever something changes, unless the client watches {@code subject} already.
+     *
+     * @param attach joins the wakeup to the source of changes, and returns what undoes that
+     */
+    Pushes.Topic watch(Object subject, LongFunction<Message> render, Function<Wakeup, Runnable> attach) {
+        return watches.computeIfAbsent(subject, same -> {
+                    Pushes.Topic topic = pushes.topic(render);
+                    return new Watch(topic, attach.apply(new Wakeup(context, topic::changed)));
+                })
+                .topic;
+    }
+
+    /** Pushes soon, and so after the reply that is being written. */
+    void pushAfter(long delayMs, Pushes.Topic topic) {
+        if (delayMs == 0) context.runOnContext(now -> topic.changed());
+        else context.owner().setTimer(delayMs, timer -> topic.changed());
+    }
+
+    void unwatch(Object subject) {
+        Watch watch = watches.remove(subject);
+        if (watch == null) return;
+        watch.topic.cancel();
+        watch.detach.run();
+    }
+
+    void unwatchAll() {
+        List.copyOf(watches.keySet()).forEach(this::unwatch);
+    }
+}

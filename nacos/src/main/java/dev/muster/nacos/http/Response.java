@@ -1,0 +1,124 @@
+package dev.muster.nacos.http;
+
+import com.google.protobuf.ByteString;
+import dev.muster.nacos.wire.Buffers;
+import dev.muster.nacos.wire.Fault;
+import dev.muster.nacos.wire.Json;
+import dev.muster.nacos.wire.Refusal;
+import dev.muster.nacos.wire.Wakeup;
+import io.vertx.core.Context;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** Writes the answer to one request in the shape of its API version. Does nothing if the client has gone. */
+final class Response {
+    private static final CharSequence TEXT = HttpHeaders.createOptimized("text/plain;charset=UTF-8");
+    private static final CharSequence JSON = HttpHeaders.createOptimized("application/json;charset=UTF-8");
+    private static final CharSequence TYPE_OPTIONS = HttpHeaders.createOptimized("X-Content-Type-Options");
+    private static final CharSequence NO_SNIFF = HttpHeaders.createOptimized("nosniff");
+    private static final CharSequence NO_CACHE = HttpHeaders.createOptimized("no-cache,no-store");
+    private static final ByteString TRUE = ByteString.copyFromUtf8("true");
+    private static final ByteString QUOTED_OK = ByteString.copyFromUtf8("\"ok\"");
+
+    private final HttpServerResponse response;
+    private final Context context;
+    private final Api api;
+
+    Response(HttpServerResponse response, Context context, Api api) {
+        this.response = response;
+        this.context = context;
+        this.api = api;
+    }
+
+    Response header(CharSequence name, CharSequence value) {
+        if (isOpen()) response.putHeader(name, value);
+        return this;
+    }
+
+    /** Runs if the connection closes before the answer is written. */
+    void onAbandoned(Runnable task) {
+        response.closeHandler(closed -> task.run());
+    }
+
+    <T> void after(CompletableFuture<T> future, Consumer<? super T> answer) {
+        Wakeup.whenDone(context, future, answer, this::refuse);
+    }
+
+    /** How naming routes say that a write succeeded. */
+    void ok() {
+        if (api == Api.V1) text("ok");
+        else data(QUOTED_OK);
+    }
+
+    void okAfter(CompletableFuture<?> write) {
+        after(write, written -> ok());
+    }
+
+    /** How config routes say that a write succeeded. */
+    void trueAfter(CompletableFuture<?> write) {
+        after(write, written -> data(TRUE));
+    }
+
+    /** Bare in v1, and in the envelope later. */
+    void data(ByteString json) {
+        json(api == Api.V1 ? json : envelope(0, "success", json));
+    }
+
+    /** With no envelope, whatever the version. */
+    void json(ByteString json) {
+        send(200, JSON, json);
+    }
+
+    void text(String text) {
+        text(ByteString.copyFromUtf8(text));
+    }
+
+    void text(ByteString utf8) {
+        send(200, TEXT, utf8);
+    }
+
+    /** A failure that the v3 client routes report with status 200. */
+    void softFailure(int code, String message) {
+        json(envelope(code, message, ByteString.copyFromUtf8("null")));
+    }
+
+    void refuse(Throwable failure) {
+        Refusal refusal = Refusal.of(failure);
+        Fault fault = refusal.fault();
+        if (api != Api.V1) {
+            send(
+                    fault.status(),
+                    JSON,
+                    envelope(fault.code(), fault.title(), Json.value(out -> out.writeString(refusal.reason()))));
+        } else {
+            // Scripts know a lost compare-and-set by this body.
+            send(
+                    fault.status(),
+                    TEXT,
+                    ByteString.copyFromUtf8(fault == Fault.CONFLICT ? "false" : refusal.reason() + "\n"));
+        }
+    }
+
+    boolean isOpen() {
+        return !response.ended() && !response.closed();
+    }
+
+    private void send(int status, CharSequence contentType, ByteString body) {
+        if (!isOpen()) return;
+        response.setStatusCode(status)
+                .putHeader(HttpHeaders.CONTENT_TYPE, contentType)
+                .putHeader(TYPE_OPTIONS, NO_SNIFF)
+                .putHeader(HttpHeaders.CACHE_CONTROL, NO_CACHE)
+                .end(Buffers.of(body));
+    }
+
+    private static ByteString envelope(int code, String message, ByteString data) {
+        Json.Writer members = out -> {
+            out.writeNumberField("code", code);
+            out.writeStringField("message", message);
+        };
+        return Json.object(members, "data", data);
+    }
+}

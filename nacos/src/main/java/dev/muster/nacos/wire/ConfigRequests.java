@@ -1,0 +1,114 @@
+package dev.muster.nacos.wire;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.protobuf.ByteString;
+import dev.muster.config.Attributes;
+import dev.muster.config.Author;
+import dev.muster.config.Config;
+import dev.muster.config.ConfigKey;
+import dev.muster.config.Publication;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads configs from requests of any protocol, and writes the reply that they share. Bad input throws a {@link Refusal}. */
+public final class ConfigRequests {
+    /** Scripts compare this text. */
+    public static final String NOT_FOUND = "config data not exist";
+
+    private static final int MAX_CONTENT_BYTES = 10 * 1024 * 1024;
+    private static final int MAX_ATTRIBUTE = 32 * 1024;
+    private static final int MAX_LABEL = 256;
+    private static final Set<String> TYPES = Set.of("properties", "xml", "json", "text", "html", "yaml", "toml");
+
+    private ConfigRequests() {}
+
+    public static ConfigKey key(Fields fields, String groupParameter, String namespaceParameter) {
+        String dataId = NameRule.DATA_ID.check("dataId", fields.required("dataId"));
+        String group = NameRule.GROUP.check(groupParameter, fields.required(groupParameter));
+        return new ConfigKey(NameRule.namespace(fields, namespaceParameter), group, dataId);
+    }
+
+    /**
+     * The key that a listener names, or null if no config can have such a name. That is no error, because clients listen
+     * to all their configs in one request, and one odd name must not silence the rest.
+     */
+    public static @Nullable ConfigKey listenedKey(String dataId, String group, @Nullable String tenant) {
+        String namespace = tenant == null || tenant.isBlank() ? NameRule.DEFAULT_NAMESPACE : tenant.strip();
+        boolean valid =
+                NameRule.DATA_ID.allows(dataId) && NameRule.GROUP.allows(group) && NameRule.NAMESPACE.allows(namespace);
+        return valid ? new ConfigKey(namespace, group, dataId) : null;
+    }
+
+    /** The attributes are in {@code extras}, under either of the spellings that the protocols use. */
+    public static Publication publication(ConfigKey key, Fields fields, Fields extras, String casMd5, String clientIp) {
+        refuseGray(extras);
+        String type = extras.text("type").toLowerCase(Locale.ROOT);
+        String dataKey = bounded(extras, "encryptedDataKey", MAX_ATTRIBUTE);
+        // It goes back to clients in a header.
+        if (!isPrintableAscii(dataKey)) throw Fields.invalid("encryptedDataKey", "printable ASCII", dataKey);
+        if (casMd5.length() > MAX_LABEL) throw Fields.invalid("casMd5", "an md5 in hex", casMd5);
+        Attributes attributes = new Attributes(
+                TYPES.contains(type) ? type : "text",
+                bounded(extras, "appName", MAX_LABEL),
+                bounded(extras, "desc", MAX_ATTRIBUTE),
+                bounded(extras, extras.has("configTags") ? "configTags" : "config_tags", MAX_ATTRIBUTE),
+                bounded(extras, "use", MAX_ATTRIBUTE),
+                bounded(extras, "effect", MAX_ATTRIBUTE),
+                bounded(extras, "schema", MAX_ATTRIBUTE),
+                dataKey);
+        return new Publication(
+                key, content(fields), attributes, author(extras, clientIp), casMd5.toLowerCase(Locale.ROOT));
+    }
+
+    public static Author author(Fields fields, String clientIp) {
+        return new Author(bounded(fields, fields.has("srcUser") ? "srcUser" : "src_user", MAX_LABEL), clientIp);
+    }
+
+    /** A change that is meant for some clients must never be taken as a change for all of them. */
+    public static void refuseGray(Fields fields) {
+        for (String parameter : List.of("betaIps", "tag", "grayName")) {
+            if (fields.has(parameter)) {
+                throw Fault.UNSUPPORTED.because(
+                        "gray releases ('" + parameter + "') are not supported; nothing was changed");
+            }
+        }
+    }
+
+    /** The members of a reply to a read, over gRPC and on the v3 client route. */
+    public static void writeConfig(JsonGenerator out, Config config) throws IOException {
+        Json.text(out, "content", config.content());
+        out.writeStringField("md5", config.md5());
+        out.writeStringField("contentType", config.attributes().type());
+        out.writeStringField("encryptedDataKey", config.attributes().encryptedDataKey());
+        out.writeNumberField("lastModified", config.modifiedMs());
+        out.writeBooleanField("beta", false);
+    }
+
+    public static boolean isPrintableAscii(String text) {
+        return text.chars().allMatch(c -> c >= ' ' && c <= '~');
+    }
+
+    private static ByteString content(Fields fields) {
+        String text = fields.exact("content");
+        if (text == null || text.isBlank()) throw Fields.missing("content");
+        ByteString content = ByteString.copyFromUtf8(text);
+        if (content.size() > MAX_CONTENT_BYTES) {
+            throw Fault.TOO_LARGE.because(
+                    "'content' has " + content.size() + " bytes; the limit is " + MAX_CONTENT_BYTES);
+        }
+        // Encoding turns half a surrogate pair into '?'.
+        if (!content.toStringUtf8().equals(text)) {
+            throw Fault.INVALID.because("'content' holds half a surrogate pair, so it is not Unicode text");
+        }
+        return content;
+    }
+
+    private static String bounded(Fields fields, String name, int maxLength) {
+        String value = fields.text(name);
+        if (value.length() > maxLength) throw Fields.invalid(name, "at most " + maxLength + " characters", value);
+        return value;
+    }
+}
