@@ -24,6 +24,7 @@
     <module>naming</module>
     <module>config</module>
     <module>nacos</module>
+    <module>server</module>
   </modules>
 
   <properties>

@@ -1,0 +1,57 @@
+package dev.muster.server;
+
+import dev.muster.server.settings.SettingException;
+import java.io.IOException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code muster} command. It exits with 2 for a wrong command line, and with 1 for any other failure. */
+@Command(
+        name = "muster",
+        description = "Service discovery and configuration for unchanged Nacos clients.",
+        subcommands = ServerCommand.class)
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] args) {
+        CommandLine cli = new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((problem, given) -> {
+                    CommandLine command = problem.getCommandLine();
+                    System.err.printf(
+                            "muster: %s (see '%s --help')%n",
+                            problem.getMessage(), command.getCommandSpec().qualifiedName());
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (!(failure instanceof IOException || failure instanceof SettingException)) throw failure;
+                    System.err.println("muster: " + explain(failure));
+                    return CommandLine.ExitCode.SOFTWARE;
+                });
+        System.exit(cli.execute(args));
+    }
+
+    /** The JDK's file exceptions often have only a path for a message; their class is the cause. */
+    private static String explain(Exception failure) {
+        return failure instanceof java.nio.file.FileSystemException file && file.getReason() == null
+                ? "cannot use " + file.getFile() + " (" + file.getClass().getSimpleName() + ")"
+                : String.valueOf(failure.getMessage());
+    }
+
+    static String currentVersion() {
+        return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    @Command(description = "Print the version.")
+    void version() {
+        System.out.println("Muster " + currentVersion());
+    }
+}

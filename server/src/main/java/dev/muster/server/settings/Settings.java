@@ -1,0 +1,164 @@
+package dev.muster.server.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The values that were given. Flags beat the environment, which beats the file. A blank value counts as not given. */
+public final class Settings {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^:{}]+)(?::([^{}]*))?}");
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,13})\\s*([kmg]?)(?:i?b)?", Pattern.CASE_INSENSITIVE);
+
+    /** A value, and the words that tell the operator where to find it. */
+    private record Given(String value, String origin) {}
+
+    private final Map<Setting, Given> given = new EnumMap<>(Setting.class);
+    private final SortedSet<String> ignoredKeys = new TreeSet<>();
+
+    private Settings() {}
+
+    /** The file need not exist. Throws {@link SettingException} for an unknown {@code muster.} key. */
+    public static Settings load(Path file, Map<String, String> environment, Map<String, String> flags)
+            throws IOException {
+        Settings settings = new Settings();
+        Map<String, String> properties = read(file);
+        settings.take(properties, "in " + file, value -> expand(value, environment, properties));
+        for (Setting setting : Setting.values()) {
+            settings.pick(
+                    setting, name -> environment.get(variable(name)), name -> variable(name) + " in the environment");
+        }
+        settings.take(flags, "on the command line", value -> value);
+        return settings;
+    }
+
+    /** Keys that are not Muster's, such as those of Nacos features that it does not have. */
+    public List<String> ignoredKeys() {
+        return List.copyOf(ignoredKeys);
+    }
+
+    public boolean has(Setting setting) {
+        return given.containsKey(setting);
+    }
+
+    public String text(Setting setting, String absent) {
+        Given value = given.get(setting);
+        return value == null ? absent : value.value;
+    }
+
+    /** One of {@code words}, in any letter case; the first if none is given. */
+    public String word(Setting setting, String... words) {
+        String value = text(setting, words[0]).toLowerCase(Locale.ROOT);
+        if (!List.of(words).contains(value)) throw wrong(setting, "must be " + String.join(" or ", words));
+        return value;
+    }
+
+    public int integer(Setting setting, int min, int max, int absent) {
+        String text = text(setting, Integer.toString(absent));
+        long value = text.matches("\\d{1,10}") ? Long.parseLong(text) : -1;
+        if (value < min || value > max) throw wrong(setting, "must be a whole number from " + min + " to " + max);
+        return (int) value;
+    }
+
+    /** A number of bytes, or of KiB, MiB or GiB if it ends in k, m or g. */
+    public long bytes(Setting setting, long absent) {
+        if (!has(setting)) return absent;
+        Matcher size = SIZE.matcher(text(setting, ""));
+        if (size.matches()) {
+            int shift = size.group(2).isEmpty()
+                    ? 0
+                    : 10 * ("kmg".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1);
+            long number = Long.parseLong(size.group(1));
+            if (number > 0 && number < Long.MAX_VALUE >> shift) return number << shift;
+        }
+        throw wrong(setting, "must be a size above zero, such as 65536, 512k, 64m or 2g");
+    }
+
+    /** Blames a setting that was given. Not for secrets: the message shows the value. */
+    public SettingException wrong(Setting setting, String problem) {
+        Given value = requireNonNull(given.get(setting));
+        return new SettingException(
+                value.origin + " is '" + value.value.replaceAll("\\p{Cc}", " ") + "', but " + problem);
+    }
+
+    private void take(Map<String, String> values, String place, UnaryOperator<String> expand) {
+        Map<String, String> spellings = new HashMap<>();
+        values.keySet().forEach(key -> spellings.put(relaxed(key), key));
+        for (Setting setting : Setting.values()) {
+            pick(
+                    setting,
+                    name -> spellings.containsKey(relaxed(name))
+                            ? expand.apply(requireNonNull(values.get(spellings.get(relaxed(name)))))
+                            : null,
+                    name -> spellings.get(relaxed(name)) + " " + place);
+            setting.names().forEach(name -> spellings.remove(relaxed(name)));
+        }
+        for (String unknown : spellings.values()) {
+            if (relaxed(unknown).startsWith("muster.")) {
+                String known = Arrays.stream(Setting.values())
+                        .map(Setting::key)
+                        .filter(key -> key.startsWith("muster."))
+                        .collect(Collectors.joining(", "));
+                throw new SettingException("unknown setting " + unknown + " " + place + "; Muster's own are " + known);
+            }
+            ignoredKeys.add(unknown);
+        }
+    }
+
+    private void pick(Setting setting, Function<String, @Nullable String> valueOf, UnaryOperator<String> originOf) {
+        for (String name : setting.names()) {
+            String value = valueOf.apply(name);
+            if (value != null && !value.isBlank()) {
+                given.put(setting, new Given(value.strip(), originOf.apply(name)));
+                return;
+            }
+        }
+    }
+
+    /** As in Spring, which reads Nacos's settings: letter case, dashes and underscores make no difference. */
+    private static String relaxed(String key) {
+        return key.strip().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
+    }
+
+    private static String variable(String name) {
+        return name.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_');
+    }
+
+    /** Fills in {@code ${NAME}} and {@code ${NAME:default}}, which the file in Nacos's container image is made of. */
+    private static String expand(String value, Map<String, String> environment, Map<String, String> properties) {
+        return PLACEHOLDER.matcher(value).replaceAll(placeholder -> {
+            String name = placeholder.group(1);
+            String filled = environment.getOrDefault(name, properties.getOrDefault(name, placeholder.group(2)));
+            if (filled == null)
+                throw new SettingException("application.properties refers to ${" + name + "}, which is not set");
+            return Matcher.quoteReplacement(filled);
+        });
+    }
+
+    private static Map<String, String> read(Path file) throws IOException {
+        Properties properties = new Properties();
+        try {
+            properties.load(new StringReader(TextFile.read(file).orElse("")));
+        } catch (IllegalArgumentException e) {
+            throw new SettingException(
+                    file + " has a \\u that four hex digits do not follow; write a backslash as \\\\");
+        }
+        return properties.stringPropertyNames().stream().collect(Collectors.toMap(key -> key, properties::getProperty));
+    }
+}
