@@ -25,6 +25,7 @@
     <module>config</module>
     <module>nacos</module>
     <module>server</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,31 @@
+package dev.muster.bench.measure;
+
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * What one side did in one round. A figure that could not be taken is NaN.
+ *
+ * @param warm false if the server was still compiling, or its cost still falling
+ */
+public record Sample(double value, double beside, long failures, boolean warm) {
+    public static final Sample FAILED = new Sample(Double.NaN, Double.NaN, 1, true);
+
+    public static Sample of(double value) {
+        return new Sample(value, Double.NaN, 0, true);
+    }
+
+    /** Medians of the figures and the sum of the failures. A figure that must be zero shows its worst round. */
+    public static Sample summarize(Metric metric, List<Sample> rounds) {
+        double[] values = taken(rounds, Sample::value);
+        return new Sample(
+                metric.factor() == Metric.ZERO ? Stats.percentile(100, values) : Stats.median(values),
+                Stats.median(taken(rounds, Sample::beside)),
+                rounds.stream().mapToLong(Sample::failures).sum(),
+                2 * rounds.stream().filter(sample -> !sample.warm()).count() < Math.max(1, rounds.size()));
+    }
+
+    private static double[] taken(List<Sample> rounds, ToDoubleFunction<Sample> figure) {
+        return rounds.stream().mapToDouble(figure).filter(Double::isFinite).toArray();
+    }
+}

@@ -1,0 +1,8 @@
+package dev.muster.bench.measure;
+
+/**
+ * How long one round takes.
+ *
+ * @param first whether this is a side's first round of a row; only that one warms until flat
+ */
+public record Timing(boolean first, int warmCapSeconds, int measureSeconds) {}

@@ -1,0 +1,5 @@
+/** Rows, loads and statistics, whatever the protocol. */
+@NullMarked
+package dev.muster.bench.measure;
+
+import org.jspecify.annotations.NullMarked;

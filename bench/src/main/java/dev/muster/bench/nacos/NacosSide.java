@@ -1,0 +1,68 @@
+package dev.muster.bench.nacos;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+
+import dev.muster.bench.servers.Node;
+import dev.muster.bench.servers.Shell;
+import dev.muster.bench.servers.Side;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * Nacos, started by a copy of its own script so that it has its own JVM flags.
+ *
+ * @param lowered whether the push and Distro delays are zero. The election timeout is left alone: Nacos raises any
+ *     value below its default of 5 s back to that.
+ */
+public record NacosSide(Path folder, boolean lowered) implements Side {
+    @Override
+    public String name() {
+        return lowered ? "Nacos with no push or Distro delay" : "Nacos";
+    }
+
+    @Override
+    public ProcessBuilder install(Node node, List<Node> all) throws IOException {
+        Path home = node.home();
+        Shell.run("cp", "-RL", "--no-preserve=mode", folder.resolve("conf").toString(), home.toString());
+        Files.createSymbolicLink(home.resolve("target"), folder.resolve("target"));
+        Path properties = home.resolve("conf/application.properties");
+        // The script prompts for each secret that the file leaves empty, even if a later line sets it.
+        Files.writeString(
+                properties, Files.readString(properties).replaceAll("(?m)^nacos\\.core\\.auth\\.\\S+=$", "") + "\n");
+        Files.write(properties, settings(node, all), APPEND);
+
+        Path script = Files.createDirectory(home.resolve("bin")).resolve("startup.sh");
+        String original = Files.readString(folder.resolve("bin/startup.sh"));
+        String inForeground = original.replaceAll("(?m)^\\s*nohup (.*) >> .*&$", "exec $1");
+        if (inForeground.equals(original)) {
+            throw new IOException("cannot find where " + folder + "/bin/startup.sh starts Java");
+        }
+        Files.writeString(script, inForeground);
+
+        var command = all.size() == 1
+                ? new ProcessBuilder("bash", script.toString(), "-m", "standalone")
+                : new ProcessBuilder("bash", script.toString(), "-p", "embedded");
+        command.environment().put("JAVA_OPT", "-Duser.home=" + home + " -Dnacos.server.ip=" + Node.HOST);
+        return command;
+    }
+
+    @Override
+    public void checkServing(List<Node> all) throws IOException {
+        NacosHttp.checkServing(all);
+    }
+
+    private List<String> settings(Node node, List<Node> all) throws IOException {
+        List<String> settings = new ArrayList<>(NacosHttp.enrol(node, all));
+        settings.add("nacos.core.auth.plugin.nacos.token.secret.key="
+                + Base64.getEncoder().encodeToString(new byte[48]));
+        if (lowered) {
+            settings.add("nacos.naming.push.pushTaskDelay=0");
+            settings.add("nacos.core.protocol.distro.data.sync.delayMs=0");
+        }
+        return settings;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.muster.bench.servers;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+
+/** One side's nodes, each with a home of its own. */
+public final class Deployment {
+    private final Side side;
+    private final List<Node> nodes;
+
+    /** The nodes' main ports are {@code firstPort}, ten more, and so on. */
+    public Deployment(Side side, int size, Path work, int firstPort) {
+        this.side = side;
+        this.nodes = IntStream.range(0, size)
+                .map(i -> firstPort + 10 * i)
+                .mapToObj(port -> new Node(work.resolve("node-" + port), port))
+                .toList();
+    }
+
+    public List<Node> nodes() {
+        return nodes;
+    }
+
+    /** Deals any index round the nodes. */
+    public Node node(int index) {
+        return nodes.get(index % nodes.size());
+    }
+
+    /** Stops whatever runs and leaves fresh homes, with no data. */
+    public void install() throws IOException, InterruptedException {
+        stop();
+        for (Node node : nodes) {
+            node.install(side, nodes);
+        }
+    }
+
+    public void launch() throws IOException {
+        for (Node node : nodes) {
+            node.launch();
+            System.err.printf("%s: pid %d, %s, home %s%n", side.name(), node.pid(), node.address(), node.home());
+        }
+    }
+
+    public void awaitServing() throws IOException, InterruptedException, TimeoutException {
+        Await.until(side.name() + " to serve", Duration.ofMinutes(5), Duration.ofMillis(100), () -> {
+            if (alive()) {
+                side.checkServing(nodes);
+            }
+            return true;
+        });
+        if (!alive()) {
+            throw new IOException(side.name() + " has ended; its output is beside its home");
+        }
+    }
+
+    public boolean alive() {
+        return nodes.stream().allMatch(Node::alive);
+    }
+
+    public long cpuNanos() {
+        return nodes.stream().mapToLong(Node::cpuNanos).sum();
+    }
+
+    public long compilerNanos() throws IOException {
+        long nanos = 0;
+        for (Node node : nodes) {
+            nanos += node.compilerNanos();
+        }
+        return nanos;
+    }
+
+    public void freeze() throws IOException {
+        for (Node node : nodes) {
+            node.freeze();
+        }
+    }
+
+    public void thaw() throws IOException {
+        for (Node node : nodes) {
+            node.thaw();
+        }
+    }
+
+    public void stop() throws IOException, InterruptedException {
+        thaw();
+        for (Node node : nodes) {
+            node.stop();
+        }
+    }
+}
