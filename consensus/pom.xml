@@ -14,6 +14,18 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-cluster</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-cluster</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
       <version>${protobuf.version}</version>
@@ -59,6 +71,15 @@
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- Tests that run side by side race to start SLF4J, which would say so. -->
+            <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

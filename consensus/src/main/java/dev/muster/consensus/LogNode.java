@@ -1,6 +1,11 @@
 package dev.muster.consensus;
 
 import com.google.protobuf.ByteString;
+import dev.muster.cluster.Identity;
+import dev.muster.cluster.NodeAddress;
+import dev.muster.cluster.NodeId;
+import dev.muster.cluster.Peer;
+import dev.muster.cluster.PeerListener;
 import dev.muster.consensus.core.Applier;
 import dev.muster.consensus.core.DiskReserve;
 import dev.muster.consensus.core.Engine;
@@ -9,26 +14,35 @@ import dev.muster.consensus.core.Rejection;
 import dev.muster.consensus.core.Replica;
 import dev.muster.consensus.core.Supervisor;
 import dev.muster.consensus.core.Threads;
+import dev.muster.consensus.group.AddressBook;
+import dev.muster.consensus.group.Changes;
+import dev.muster.consensus.group.Forwarding;
+import dev.muster.consensus.group.Founding;
+import dev.muster.consensus.group.InSync;
+import dev.muster.consensus.group.Membership;
+import dev.muster.consensus.group.Network;
+import dev.muster.consensus.group.SnapshotTransfer;
+import dev.muster.consensus.group.View;
 import dev.muster.consensus.proto.Batch;
-import dev.muster.consensus.proto.NodeState;
+import dev.muster.consensus.proto.Change;
 import dev.muster.consensus.raft.RaftEngine;
 import dev.muster.consensus.store.Disk;
 import dev.muster.consensus.store.Storage;
 import dev.muster.consensus.store.StorageException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One node's replicated log, in a folder that nothing else uses while it is open. */
+/** One node's replicated log, in a folder that nothing else uses while it is open. Any thread. */
 public final class LogNode implements ReplicatedLog, AutoCloseable {
     private static final Logger logger = LoggerFactory.getLogger(LogNode.class);
     private static final String CLOSING = "the server is shutting down";
@@ -36,30 +50,51 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
     private final Threads threads = new Threads();
     private final CompletableFuture<Boolean> settled = new CompletableFuture<>();
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final AddressBook book = new AddressBook();
     private final Storage storage;
+    private final Network network;
+    private final Applier applier;
     private final Proposer proposer;
     private final Replica replica;
     private final DiskReserve reserve;
+    private final SnapshotTransfer transfer;
     private final Supervisor supervisor;
+    private final Founding founding;
+    private final View view;
+    private final Forwarding forwarding;
+    private final InSync inSync;
+    private final Membership membership;
+    private final Changes changes;
 
     /**
-     * Blocks until everything that was acknowledged is applied and the node can write. If the disk is full it returns
-     * all the same, and {@link #obstacle} says so until there is room.
+     * Opens a standalone node. Blocks until everything that was acknowledged is applied and the node can write. If the
+     * disk is full it returns all the same, and {@link #obstacle} says so until there is room.
      *
      * @throws IOException with one line for the operator, which names the file and the remedy
      */
     public static LogNode open(Path dir, List<StateMachine<?>> machines, LogOptions options) throws IOException {
-        return open(dir, machines, options, new Disk());
+        return open(dir, machines, options, null, new Disk());
     }
 
-    static LogNode open(Path dir, List<StateMachine<?>> machines, LogOptions options, Disk disk) throws IOException {
-        Applier applier = new Applier(machines, dir);
-        NodeState initial = NodeState.newBuilder()
-                .setEngine(RaftEngine.NAME)
-                .setNodeId(HexFormat.of().toHexDigits(new SecureRandom().nextLong()))
-                .build();
+    /**
+     * Opens a node of a cluster, which it founds or joins by itself. Blocks until all that it knows to be committed is
+     * applied, and waits for no other node.
+     *
+     * @throws IOException with one line for the operator, which names the file and the remedy
+     */
+    public static LogNode open(Path dir, List<StateMachine<?>> machines, LogOptions options, ClusterLink link)
+            throws IOException {
+        return open(dir, machines, options, link, new Disk());
+    }
+
+    static LogNode open(
+            Path dir, List<StateMachine<?>> machines, LogOptions options, @Nullable ClusterLink link, Disk disk)
+            throws IOException {
         try {
-            LogNode node = new LogNode(Storage.open(dir, initial, options.segmentBytes(), disk), applier, options);
+            disk.createFolder(dir);
+            Identity identity = link != null ? link.identity() : Identity.open(dir);
+            Storage storage = LogFolder.open(dir, identity, options, disk, link != null);
+            LogNode node = new LogNode(storage, new Network(identity, link), machines, options);
             try {
                 node.start();
             } catch (IOException | RuntimeException e) {
@@ -77,83 +112,170 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
         }
     }
 
-    private LogNode(Storage storage, Applier applier, LogOptions options) {
+    private LogNode(Storage storage, Network network, List<StateMachine<?>> machines, LogOptions options) {
         this.storage = storage;
-        proposer = new Proposer(applier, options, this::append);
-        replica = new Replica(storage, applier, proposer, options.snapshotThresholdBytes());
+        this.network = network;
+        applier = new Applier(Stream.concat(Stream.of(book), machines.stream()).toList(), storage.folder());
+        proposer = new Proposer(network.runId(), applier, options, this::route);
+        replica = new Replica(storage, applier, this::applied, options.snapshotThresholdBytes());
         reserve = new DiskReserve(storage, options.segmentBytes(), threads);
-        supervisor = new Supervisor(
-                storage,
-                replica,
-                events -> RaftEngine.start(storage, replica, options, threads, events),
-                threads,
-                this::engineChanged);
+        transfer = new SnapshotTransfer(network, storage, threads);
+        Engine.Factory engines = RaftEngine.factory(storage, replica, network, transfer, threads, options);
+        supervisor = new Supervisor(storage, replica, engines, threads, this::engineChanged);
+        founding = new Founding(network, storage, threads, supervisor::start);
+        view = new View(network, storage, supervisor, reserve, founding, book, options);
+        forwarding = new Forwarding(network, supervisor, reserve);
+        inSync = new InSync(network, view, replica::appliedIndex);
+        membership = new Membership(network, view, supervisor, inSync, book, proposer, threads);
+        changes = new Changes(network, view, membership, threads);
     }
 
     private void start() throws IOException {
-        String engine = storage.state().get().getEngine();
-        if (!engine.equals(RaftEngine.NAME)) throw StorageException.newer(storage.folder(), "the engine " + engine);
         replica.recover();
         reserve.topUp();
-        supervisor.start();
+        network.listen(new Peers());
+        if (network.isStandalone() || !network.clusterId().isEmpty()) supervisor.start();
+        tick();
         threads.everyTick(this::tick);
-        settled.join();
+        if (network.isStandalone()) settled.join();
     }
 
     @Override
     public <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> machine, ByteString command) {
-        String fault = fault();
-        if (fault != null) return CompletableFuture.completedFuture(new Outcome.Refused<>(fault));
-        return proposer.propose(machine, command);
+        return propose(machine, command, false);
     }
 
-    /** Why a write would fail now, in words for the operator; empty if it should succeed. Any thread; never blocks. */
+    @Override
+    public <R> CompletableFuture<Outcome<R>> proposeEverywhere(StateMachine<R> machine, ByteString command) {
+        if (network.isStandalone()) return propose(machine, command);
+        return propose(machine, command, true)
+                .thenCompose(outcome -> outcome instanceof Outcome.Applied
+                        ? inSync.everywhere(replica.appliedIndex()).thenApply(done -> outcome)
+                        : CompletableFuture.completedFuture(outcome));
+    }
+
+    private <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> machine, ByteString command, boolean everywhere) {
+        String refusal = view.refusal();
+        if (refusal != null)
+            return CompletableFuture.completedFuture(new Outcome.Refused<>(closed.get() ? CLOSING : refusal));
+        return proposer.propose(machine, command, everywhere);
+    }
+
+    @Override
+    public boolean isBehind() {
+        return inSync.isBehind();
+    }
+
+    /** Why a write would fail now, in words for the operator; empty if it should succeed. Never blocks. */
     public Optional<String> obstacle() {
-        return Optional.ofNullable(fault());
+        return Optional.ofNullable(closed.get() ? CLOSING : view.obstacle());
     }
 
-    private @Nullable String fault() {
-        if (closed.get()) return CLOSING;
-        String failure = supervisor.failure();
-        return failure != null ? failure : reserve.shortage();
+    /** Never blocks. */
+    public LogStatus status() {
+        return view.status(applier.commands(), isBehind(), obstacle().orElse(null));
     }
 
-    private void append(Batch batch, Consumer<Rejection> rejected) {
-        Engine engine = supervisor.engine();
-        if (engine == null) {
-            rejected.accept(new Rejection("the log is restarting", true));
-            return;
-        }
-        ByteString entry =
-                batch.toBuilder().setTimeMs(System.currentTimeMillis()).build().toByteString();
-        reserve.admit(entry.size(), () -> engine.append(entry, rejected), rejected);
+    /**
+     * Makes the node at the address a learner and, once it has caught up, a voter. Like the other changes it works
+     * through any node, never blocks, always completes normally, and gives a sentence for the operator.
+     */
+    public CompletableFuture<Outcome<String>> add(NodeAddress address) {
+        return changes.ask(Change.newBuilder().setAddAddress(address.toString()).build());
+    }
+
+    /** Refused if the voters that remain and are up would be no majority. */
+    public CompletableFuture<Outcome<String>> remove(NodeId node) {
+        return changes.ask(Change.newBuilder().setRemoveNodeId(node.toString()).build());
+    }
+
+    public CompletableFuture<Outcome<String>> transferLeadership(NodeId voter) {
+        return changes.ask(Change.newBuilder().setLeaderNodeId(voter.toString()).build());
+    }
+
+    /** If this node leads and another can, makes that one lead. Blocks for two seconds at most. */
+    public void handOver() {
+        membership.handOver();
+    }
+
+    /**
+     * Writes this node's state while writes go on, and leaves the stream open. Blocks. It works without a majority too,
+     * and the summary then says that the backup may not be current.
+     */
+    public Backup.Summary saveBackup(OutputStream out) throws IOException {
+        boolean current =
+                network.isStandalone() || propose(book, ByteString.EMPTY).join() instanceof Outcome.Applied;
+        return Backup.write(out, replica.capture(), current);
+    }
+
+    private void route(Batch batch, Consumer<Rejection> rejected) {
+        forwarding.send(batch, rejected);
+    }
+
+    private void applied(Batch batch, @Nullable List<Object> results) {
+        if (batch.getEverywhere()) inSync.report();
+        proposer.applied(batch, results);
     }
 
     private void engineChanged() {
-        String failure = supervisor.failure();
-        if (failure != null) proposer.failAll(failure);
-        else proposer.resend();
-        if (failure != null || supervisor.leadership().leader() != null) settled.complete(true);
+        if (!failsPending()) proposer.resend();
+        inSync.tick();
+        if (supervisor.failure() != null || view.leader() != null) settled.complete(true);
+    }
+
+    private boolean failsPending() {
+        view.refresh();
+        String refusal = view.refusalOfPending();
+        if (refusal != null) proposer.failAll(refusal);
+        return refusal != null;
     }
 
     private void tick() {
-        proposer.tick();
+        if (!failsPending()) proposer.tick();
         supervisor.tick();
         reserve.topUpSoon();
+        if (network.isStandalone()) return;
+        founding.tick();
+        inSync.tick();
+        membership.tick();
+        transfer.tick();
     }
 
-    /** Lets pending writes finish, then stops. Blocks. */
+    /** Hands over the leadership, lets pending writes finish, then stops. Blocks. */
     @Override
     public void close() {
         if (!closed.compareAndSet(false, true)) return;
+        handOver();
         proposer.close(CLOSING).join();
+        inSync.drain();
+        network.close();
         supervisor.stop();
         threads.stop();
-        proposer.failAll(CLOSING);
+        transfer.close();
         try {
             storage.close();
         } catch (IOException e) {
             logger.warn("Cannot close the log in {}: {}", storage.folder(), StorageException.describe(e));
+        }
+    }
+
+    private final class Peers implements PeerListener {
+        @Override
+        public void up(Peer peer) {
+            inSync.setDead(peer.id().toString(), false);
+            if (!failsPending() && peer.id().toString().equals(view.leader())) proposer.resend();
+        }
+
+        @Override
+        public void down(Peer peer) {
+            failsPending();
+        }
+
+        @Override
+        public void dead(Peer peer) {
+            String id = peer.id().toString();
+            inSync.setDead(id, true);
+            supervisor.nodeDied(id, view.votersUp());
         }
     }
 }

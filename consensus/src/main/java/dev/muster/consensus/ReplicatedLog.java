@@ -11,4 +11,21 @@ public interface ReplicatedLog {
      * node's {@code machine} shows it. Commands that one thread proposes apply in that order.
      */
     <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> machine, ByteString command);
+
+    /**
+     * As {@link #propose}, but once the command is applied no node serves an older state unless it says that it
+     * {@link #isBehind}. A slow or lost node delays the outcome by half a second at most, and then counts as behind.
+     * The default suits a log of one node.
+     */
+    default <R> CompletableFuture<Outcome<R>> proposeEverywhere(StateMachine<R> machine, ByteString command) {
+        return propose(machine, command);
+    }
+
+    /**
+     * Any thread; cheap. Whether this node may lack a command that {@link #proposeEverywhere} has acknowledged. Ask first
+     * and read afterwards, or read again after a "no".
+     */
+    default boolean isBehind() {
+        return false;
+    }
 }

@@ -36,7 +36,7 @@ class LogNodeTest {
         journal = new Journal(10);
         List<StateMachine<?>> machines = new ArrayList<>(List.of(others));
         machines.add(journal);
-        node = LogNode.open(dir, machines, options, disk);
+        node = LogNode.open(dir, machines, options, null, disk);
     }
 
     @AfterEach

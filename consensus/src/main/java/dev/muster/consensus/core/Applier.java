@@ -24,14 +24,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Applier {
     static final int BATCH_VERSION = 1;
-    private static final int PROGRESS_SECTION = 1;
+    public static final int PROGRESS_SECTION = 1;
+
     /** A run is forgotten once this many others have written after it, long after its last retry. */
     private static final int REMEMBERED_RUNS = 1024;
 
     private final Map<Integer, StateMachine<?>> machines = new TreeMap<>();
     private final Map<Long, Long> sequencesByRun = new LinkedHashMap<>();
     private final Path folder;
-    private long commands;
+    private volatile long commands;
     private long timeMs;
 
     public Applier(List<StateMachine<?>> all, Path folder) {
@@ -48,6 +49,11 @@ public final class Applier {
         return machine.equals(machines.get(machine.id()));
     }
 
+    /** Any thread. How many commands have been applied. */
+    public long commands() {
+        return commands;
+    }
+
     /** Returns a result for each command, or null if the batch was applied before or overtaken. */
     @Nullable
     List<Object> apply(Batch batch) throws IOException {
@@ -61,10 +67,13 @@ public final class Applier {
             sequencesByRun.remove(sequencesByRun.keySet().iterator().next());
         }
         timeMs = Math.max(timeMs, batch.getTimeMs());
+        long before = commands;
         List<Object> results = new ArrayList<>(batch.getCommandsCount());
         for (Command command : batch.getCommandsList()) {
-            results.add(machine(command.getMachine()).apply(command.getBody(), new Stamp(++commands, timeMs)));
+            results.add(machine(command.getMachine())
+                    .apply(command.getBody(), new Stamp(before + results.size() + 1, timeMs)));
         }
+        commands = before + results.size();
         return results;
     }
 
@@ -74,12 +83,16 @@ public final class Applier {
         return machine;
     }
 
-    Map<Integer, SnapshotOutput.Section> capture() {
+    Progress progress() {
         Progress.Builder progress = Progress.newBuilder().setCommands(commands).setTimeMs(timeMs);
         sequencesByRun.forEach((run, sequence) ->
                 progress.addOrigins(Origin.newBuilder().setRun(run).setSequence(sequence)));
+        return progress.build();
+    }
+
+    Map<Integer, SnapshotOutput.Section> capture() {
         Map<Integer, SnapshotOutput.Section> sections = new TreeMap<>();
-        sections.put(PROGRESS_SECTION, progress.build()::writeTo);
+        sections.put(PROGRESS_SECTION, progress()::writeTo);
         machines.forEach((id, machine) -> sections.put(id, machine.capture()::writeTo));
         return sections;
     }

@@ -1,7 +1,10 @@
 package dev.muster.consensus.core;
 
 import com.google.protobuf.ByteString;
+import dev.muster.consensus.proto.Members;
 import java.io.IOException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +12,22 @@ import org.jspecify.annotations.Nullable;
 public interface Engine {
     /** Any thread; never blocks. Calls {@code rejected} only if the batch certainly did not enter the log. */
     void append(ByteString batch, Consumer<Rejection> rejected);
+
+    /** May block. The latest members that the leader has logged. */
+    Members members();
+
+    /**
+     * On the leader; blocks until the change is committed. A learner must leave before it comes back as a voter.
+     *
+     * @throws IOException if the change failed or its fate is unknown
+     */
+    void changeMembers(List<String> voters, List<String> learners) throws IOException;
+
+    /** On the leader; may block, but does not wait for the election. */
+    void transferLeadership(String voter) throws IOException;
+
+    /** Blocks until it is {@code over}, or for some seconds. The leader's process has ended, so the voters that are up need not wait out the timeout. */
+    void replaceDeadLeader(String leader, List<String> votersUp, BooleanSupplier over);
 
     /** Blocks until it has stopped using the storage and the replica. */
     void stop();

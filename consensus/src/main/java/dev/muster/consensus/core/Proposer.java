@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -35,7 +34,8 @@ public final class Proposer {
         void send(Batch batch, Consumer<Rejection> rejected);
     }
 
-    private record Proposal(Command command, long deadlineNanos, CompletableFuture<Outcome<Object>> outcome) {
+    private record Proposal(
+            Command command, boolean everywhere, long deadlineNanos, CompletableFuture<Outcome<Object>> outcome) {
         long bytes() {
             return command.getBody().size() + (long) PROPOSAL_OVERHEAD_BYTES;
         }
@@ -57,7 +57,7 @@ public final class Proposer {
         }
     }
 
-    private final long run = ThreadLocalRandom.current().nextLong() ^ System.currentTimeMillis();
+    private final long run;
     private final Applier applier;
     private final LogOptions options;
     private final String timedOut;
@@ -70,7 +70,8 @@ public final class Proposer {
     private @Nullable Flight flight;
     private @Nullable String closed;
 
-    public Proposer(Applier applier, LogOptions options, Route route) {
+    public Proposer(long run, Applier applier, LogOptions options, Route route) {
+        this.run = run;
         this.applier = applier;
         this.options = options;
         this.route = route;
@@ -78,10 +79,11 @@ public final class Proposer {
     }
 
     @SuppressWarnings("unchecked") // the result comes from this machine's apply
-    public <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> machine, ByteString body) {
+    public <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> machine, ByteString body, boolean everywhere) {
         if (!applier.runs(machine)) throw new IllegalArgumentException("the log does not run " + machine);
         Proposal proposal = new Proposal(
                 Command.newBuilder().setMachine(machine.id()).setBody(body).build(),
+                everywhere,
                 System.nanoTime() + options.writeTimeout().toNanos(),
                 new CompletableFuture<>());
         String refusal = enqueue(proposal);
@@ -120,6 +122,7 @@ public final class Proposer {
                 bytes += proposal.bytes();
                 proposals.add(proposal);
                 batch.addCommands(proposal.command());
+                if (proposal.everywhere()) batch.setEverywhere(true);
             }
             next = new Flight(batch.build(), proposals, timedOut);
             flight = next;
@@ -161,7 +164,7 @@ public final class Proposer {
     }
 
     /** Called for every committed batch, with null results if it was skipped as a repeat. */
-    void applied(Batch batch, @Nullable List<Object> results) {
+    public void applied(Batch batch, @Nullable List<Object> results) {
         if (batch.getRun() != run) return;
         Flight landed;
         synchronized (this) {

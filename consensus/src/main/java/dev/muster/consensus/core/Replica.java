@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import dev.muster.consensus.proto.Batch;
-import dev.muster.consensus.proto.Members;
+import dev.muster.consensus.proto.Progress;
 import dev.muster.consensus.proto.SnapshotHeader;
 import dev.muster.consensus.store.Entry;
 import dev.muster.consensus.store.SnapshotInput;
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * This node's copy of the state, kept in step with the committed log. It outlives engines: one that is rebuilt goes on
- * from what is applied already. Unless a method says otherwise, it is called by one thread at a time.
+ * from what is applied already. Any thread; the lock is held while a state machine runs.
  */
 public final class Replica {
     private static final Logger logger = LoggerFactory.getLogger(Replica.class);
@@ -34,7 +34,7 @@ public final class Replica {
 
     private final Storage storage;
     private final Applier applier;
-    private final Proposer proposer;
+    private final Listener listener;
     private final long snapshotThresholdBytes;
     private final AtomicLong bytesSinceSnapshot = new AtomicLong();
     private volatile long appliedIndex;
@@ -42,22 +42,28 @@ public final class Replica {
     private volatile long nextSnapshotNanos = System.nanoTime();
     private volatile boolean snapshotsFail;
 
-    public Replica(Storage storage, Applier applier, Proposer proposer, long snapshotThresholdBytes) {
+    /** Hears of each committed batch, with null results if it was skipped as a repeat. Must not block. */
+    public interface Listener {
+        void applied(Batch batch, @Nullable List<Object> results);
+    }
+
+    /** The state at one moment, to be written later. */
+    public record Capture(Progress progress, Map<Integer, SnapshotOutput.Section> sections) {}
+
+    public Replica(Storage storage, Applier applier, Listener listener, long snapshotThresholdBytes) {
         this.storage = storage;
         this.applier = applier;
-        this.proposer = proposer;
+        this.listener = listener;
         this.snapshotThresholdBytes = snapshotThresholdBytes;
     }
 
     /** Applies all that this node's files show to be committed. Needs no engine and no free disk. */
-    public void recover() throws IOException {
+    public synchronized void recover() throws IOException {
         loadSnapshot();
         WriteAheadLog log = storage.log();
         // What the only voter has synced is committed, whether or not the watermark got as far.
-        Members members = storage.membersAt(log.lastIndex());
-        boolean soleVoter = members.getOldVotersCount() == 0
-                && members.getVotersList().equals(List.of(storage.state().get().getNodeId()));
-        long committed = soleVoter ? log.lastIndex() : log.commitIndex();
+
+        long committed = storage.isSoleVoter() ? log.lastIndex() : log.commitIndex();
         for (long index = appliedIndex + 1; index <= committed; index++) {
             Entry entry = requireNonNull(log.read(index));
             if (entry.kind() == Entry.Kind.BATCH) run(index, entry.data());
@@ -66,7 +72,7 @@ public final class Replica {
     }
 
     /** Moves on to the stored snapshot, if it is ahead. A failure halts the log. */
-    public void loadSnapshot() throws IOException {
+    public synchronized void loadSnapshot() throws IOException {
         if (storage.snapshot().getIndex() <= appliedIndex) return;
         try (SnapshotInput snapshot = SnapshotInput.open(storage.snapshotFile())) {
             applier.restore(snapshot);
@@ -78,7 +84,7 @@ public final class Replica {
     }
 
     /** Applies a committed batch and answers its proposers. */
-    public void apply(long index, long term, ByteString batch) throws IOException {
+    public synchronized void apply(long index, long term, ByteString batch) throws IOException {
         storage.log().markCommitted(index, term);
         if (index > appliedIndex) run(index, batch);
     }
@@ -94,26 +100,26 @@ public final class Replica {
         }
         appliedIndex = index;
         bytesSinceSnapshot.addAndGet(data.size() + (long) ENTRY_OVERHEAD_BYTES);
-        proposer.applied(batch, results);
+        listener.applied(batch, results);
     }
 
     /** The state may be half changed, and a replica that carried on could diverge. */
     private StorageException halt(String what, Throwable cause) {
         StorageException failure = cause instanceof StorageException known
                 ? known
-                : new StorageException(what + ": " + cause + ". Unless memory ran out, this is a fault in Muster:"
-                        + " keep the data folder and report it");
+                : new StorageException(
+                        what + ": " + cause,
+                        "Unless memory ran out, this is a fault in Muster:" + " keep the data folder and report it");
         if (failure != cause) failure.initCause(cause);
         halt = failure.getMessage();
         return failure;
     }
 
-    /** Any thread. */
     public long appliedIndex() {
         return appliedIndex;
     }
 
-    /** Any thread. Why nothing more may be applied, or null. */
+    /** Why nothing more may be applied, or null. */
     public @Nullable String haltReason() {
         return halt;
     }
@@ -124,9 +130,14 @@ public final class Replica {
                 && System.nanoTime() - nextSnapshotNanos >= 0;
     }
 
+    public synchronized Capture capture() throws IOException {
+        if (halt != null) throw new IOException("the log has halted: " + halt);
+        return new Capture(applier.progress(), applier.capture());
+    }
+
     /** Captures the state now. The task writes it, on any thread, and tells whether that worked. */
-    public BooleanSupplier captureSnapshot(SnapshotHeader header) {
-        Map<Integer, SnapshotOutput.Section> sections = applier.capture();
+    public BooleanSupplier captureSnapshot(SnapshotHeader header) throws IOException {
+        Map<Integer, SnapshotOutput.Section> sections = capture().sections();
         long coveredBytes = bytesSinceSnapshot.get();
         return () -> {
             try {

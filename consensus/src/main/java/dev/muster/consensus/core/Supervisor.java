@@ -3,6 +3,7 @@ package dev.muster.consensus.core;
 import dev.muster.consensus.store.Storage;
 import dev.muster.consensus.store.StorageException;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,7 +14,8 @@ import org.slf4j.LoggerFactory;
 /** Keeps an engine running: builds a new one after an I/O error, and none after the replica has halted. Any thread. */
 public final class Supervisor {
     private static final Logger logger = LoggerFactory.getLogger(Supervisor.class);
-    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long LAST_RETRY_NANOS = TimeUnit.SECONDS.toNanos(8);
 
     /** Who leads, as far as this node knows; null if nobody. */
     public record Leadership(@Nullable String leader, long epoch) {}
@@ -27,6 +29,7 @@ public final class Supervisor {
     private volatile @Nullable Attempt attempt;
     private volatile @Nullable String failure;
     private volatile long retryNanos;
+    private volatile long retryDelayNanos = FIRST_RETRY_NANOS / 2;
     private boolean stopped;
 
     /** {@code changed} runs, on a thread that must not be blocked, when the leader changes or the engine fails. */
@@ -86,6 +89,17 @@ public final class Supervisor {
         });
     }
 
+    /** Never blocks. If the node led, hastens the election. */
+    public void nodeDied(String id, List<String> votersUp) {
+        Engine engine = engine();
+        Leadership before = leadership();
+        if (engine == null || !id.equals(before.leader())) return;
+        background.execute(() -> engine.replaceDeadLeader(id, votersUp, () -> {
+            Leadership now = leadership();
+            return now.leader() != null && now.epoch() > before.epoch();
+        }));
+    }
+
     public synchronized void stop() {
         stopped = true;
         stopEngine();
@@ -100,6 +114,7 @@ public final class Supervisor {
     }
 
     private final class Attempt implements Engine.Events {
+        final long startedNanos = System.nanoTime();
         final AtomicBoolean failed = new AtomicBoolean();
         volatile @Nullable Engine engine;
         volatile Leadership leadership =
@@ -118,8 +133,18 @@ public final class Supervisor {
 
         @Override
         public void failed(Throwable cause) {
-            retryNanos = System.nanoTime() + RETRY_NANOS;
-            if (!failed.compareAndSet(false, true)) return;
+            long now = System.nanoTime();
+            // An engine that starts well and soon fails again, as a follower's does on a full disk, is retried ever
+            // more slowly.
+            boolean relapse = failure == null && now - startedNanos < LAST_RETRY_NANOS;
+            long delayNanos = relapse ? Math.min(LAST_RETRY_NANOS, 2 * retryDelayNanos) : FIRST_RETRY_NANOS;
+            synchronized (this) {
+                if (failed.get()) return;
+                retryDelayNanos = delayNanos;
+                retryNanos = now + delayNanos;
+                failed.set(true);
+            }
+
             String halt = replica.haltReason();
             String reason = halt != null
                     ? "the log has halted until this node is restarted: " + halt

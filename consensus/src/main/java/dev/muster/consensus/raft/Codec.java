@@ -28,7 +28,7 @@ final class Codec {
         return nodeIds.stream().map(Codec::peer).toList();
     }
 
-    private static List<String> nodeIds(@Nullable List<PeerId> peers) {
+    static List<String> nodeIds(@Nullable List<PeerId> peers) {
         return peers == null ? List.of() : peers.stream().map(PeerId::getIp).toList();
     }
 

@@ -1,17 +1,34 @@
 package dev.muster.consensus.raft;
 
+import static java.util.Objects.requireNonNull;
+
 import com.alipay.sofa.jraft.ReplicatorGroup;
-import com.alipay.sofa.jraft.error.RemotingException;
+import com.alipay.sofa.jraft.option.NodeOptions;
 import com.alipay.sofa.jraft.option.RpcOptions;
 import com.alipay.sofa.jraft.rpc.InvokeCallback;
 import com.alipay.sofa.jraft.rpc.InvokeContext;
 import com.alipay.sofa.jraft.rpc.RpcClient;
 import com.alipay.sofa.jraft.util.Endpoint;
+import com.google.protobuf.Message;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** JRaft's way out to other nodes, of which a cluster of one has none. */
+/** JRaft's way out to other nodes. Connections are the transport's business, so they always seem to be there. */
 final class RaftClient implements RpcClient {
+    private volatile @Nullable RaftPeers peers;
+
+    /** JRaft makes its client through a factory of the whole JVM, and hands it nothing of ours but its options. */
+    static final class Options extends NodeOptions {
+        private final RaftPeers peers;
+
+        Options(RaftPeers peers) {
+            this.peers = peers;
+        }
+    }
+
     @Override
     public boolean init(RpcOptions options) {
+        peers = ((Options) options).peers;
         return true;
     }
 
@@ -41,8 +58,10 @@ final class RaftClient implements RpcClient {
 
     @Override
     public void invokeAsync(
-            Endpoint endpoint, Object request, InvokeContext context, InvokeCallback callback, long timeoutMs)
-            throws RemotingException {
-        throw new RemotingException("this node has no peers");
+            Endpoint endpoint, Object request, InvokeContext context, InvokeCallback callback, long timeoutMs) {
+        // JRaft holds locks here, and the reply comes on an event loop: either way the callback needs its own thread.
+        var unused = requireNonNull(peers)
+                .call(endpoint.getIp(), (Message) request, Duration.ofMillis(timeoutMs))
+                .whenCompleteAsync(callback::complete, callback.executor());
     }
 }

@@ -2,11 +2,13 @@ package dev.muster.consensus.raft;
 
 import com.alipay.sofa.jraft.JRaftServiceFactory;
 import com.alipay.sofa.jraft.NodeManager;
+import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.conf.Configuration;
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.Task;
 import com.alipay.sofa.jraft.entity.codec.LogEntryCodecFactory;
+import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.option.NodeOptions;
 import com.alipay.sofa.jraft.option.RaftOptions;
 import com.alipay.sofa.jraft.storage.LogStorage;
@@ -17,11 +19,17 @@ import dev.muster.consensus.LogOptions;
 import dev.muster.consensus.core.Engine;
 import dev.muster.consensus.core.Rejection;
 import dev.muster.consensus.core.Replica;
+import dev.muster.consensus.core.Threads;
+import dev.muster.consensus.group.Network;
+import dev.muster.consensus.group.SnapshotTransfer;
+import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.store.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executor;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,34 +54,51 @@ public final class RaftEngine implements Engine {
                 .forEach(System.getProperties()::putIfAbsent);
     }
 
+    private static final long CHANGE_TIMEOUT_SECONDS = 30;
+
     private final NodeImpl node;
+    private final RaftPeers peers;
 
-    private RaftEngine(NodeImpl node) {
+    private RaftEngine(NodeImpl node, RaftPeers peers) {
         this.node = node;
+        this.peers = peers;
     }
 
-    public static RaftEngine start(
-            Storage storage, Replica replica, LogOptions options, Executor background, Events events)
-            throws IOException {
-        PeerId self = Codec.peer(storage.state().get().getNodeId());
-        Attempts attempts = new Attempts(events);
-        NodeImpl node = new NodeImpl("muster", self);
-        NodeOptions settings = settings(options);
-        settings.setInitialConf(new Configuration(List.of(self)));
-        settings.setFsm(new RaftMachine(node, replica, background, attempts));
-        settings.setServiceFactory(new Services(
-                new RaftLog(storage, attempts), new RaftSnapshots(storage), new RaftVote(storage.state(), attempts)));
-        NodeManager.getInstance().addAddress(self.getEndpoint());
-        RaftEngine engine = new RaftEngine(node);
-        if (!node.init(settings)) {
-            engine.stop();
-            throw new IOException("Raft did not start");
-        }
-        return engine;
+    /** Registers Raft's channels, so there is one factory for a network. */
+    public static Factory factory(
+            Storage storage,
+            Replica replica,
+            Network network,
+            SnapshotTransfer transfer,
+            Threads threads,
+            LogOptions options) {
+        RaftPeers peers = new RaftPeers(network, storage, threads);
+        return events -> {
+            PeerId self = Codec.peer(storage.nodeId());
+            Attempts attempts = new Attempts(events);
+            NodeImpl node = new NodeImpl("muster" + network.clusterId(), self);
+            NodeOptions settings = settings(options, peers);
+            settings.setInitialConf(
+                    new Configuration(Codec.peers(storage.members().getVotersList())));
+            settings.setFsm(new RaftMachine(node, replica, threads, attempts, peers));
+            settings.setServiceFactory(new Services(
+                    new RaftLog(storage.log(), attempts),
+                    new RaftSnapshots(storage, transfer),
+                    new RaftVote(storage.state(), attempts)));
+            NodeManager.getInstance().addAddress(self.getEndpoint());
+            RaftEngine engine = new RaftEngine(node, peers);
+            if (!node.init(settings)) {
+                engine.stop();
+                throw new IOException("Raft did not start");
+            }
+            Elections.startTimerOfLearner(node);
+            peers.serve(node);
+            return engine;
+        };
     }
 
-    private static NodeOptions settings(LogOptions options) {
-        NodeOptions settings = new NodeOptions();
+    private static NodeOptions settings(LogOptions options, RaftPeers peers) {
+        NodeOptions settings = new RaftClient.Options(peers);
         settings.setElectionTimeoutMs((int) options.electionTimeout().toMillis());
         settings.setSnapshotUri("unused, but without one JRaft takes no snapshots");
         settings.setSnapshotIntervalSecs(0);
@@ -86,6 +111,10 @@ public final class RaftEngine implements Engine {
         settings.setRpcProcessorThreadPoolSize(2);
         settings.getRaftOptions().setMaxElectionDelayMs(300);
         settings.getRaftOptions().setDisruptorBufferSize(2048);
+        // With 512 KiB a message, a follower that catches up cannot crowd heartbeats out of the connection.
+        settings.getRaftOptions().setMaxReplicatorInflightMsgs(16);
+        // The copy has timeouts of its own, for each chunk.
+        settings.setRpcInstallSnapshotTimeout((int) TimeUnit.HOURS.toMillis(1));
         return settings;
     }
 
@@ -104,7 +133,47 @@ public final class RaftEngine implements Engine {
     }
 
     @Override
+    public Members members() {
+        Configuration current = node.getCurrentConf();
+        return Members.newBuilder()
+                .addAllVoters(Codec.nodeIds(current.listPeers()))
+                .addAllLearners(Codec.nodeIds(current.listLearners()))
+                .build();
+    }
+
+    @Override
+    public void changeMembers(List<String> voters, List<String> learners) throws IOException {
+        CompletableFuture<Status> done = new CompletableFuture<>();
+        node.changePeers(new Configuration(Codec.peers(voters), Codec.peers(learners)), done::complete);
+        // JRaft sees that a new voter has caught up only as it answers an entry, so an idle log needs one. It holds
+        // nothing.
+        append(ByteString.EMPTY, rejection -> {});
+        check(done.completeOnTimeout(
+                        new Status(RaftError.ETIMEDOUT, "it timed out"), CHANGE_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                .join());
+    }
+
+    @Override
+    public void transferLeadership(String voter) throws IOException {
+        check(node.transferLeadershipTo(Codec.peer(voter)));
+    }
+
+    private static void check(Status status) throws IOException {
+        if (!status.isOk()) throw new IOException(status.getErrorMsg());
+    }
+
+    @Override
+    public void replaceDeadLeader(String leader, List<String> votersUp, BooleanSupplier over) {
+        Elections.replaceDeadLeader(
+                node,
+                leader,
+                votersUp,
+                () -> over.getAsBoolean() || !node.getNodeState().isActive());
+    }
+
+    @Override
     public void stop() {
+        peers.serve(null);
         node.shutdown();
         try {
             node.join();

@@ -1,12 +1,9 @@
 package dev.muster.consensus.raft;
 
-import static java.util.Objects.requireNonNull;
-
 import com.alipay.sofa.jraft.entity.LogEntry;
 import com.alipay.sofa.jraft.option.LogStorageOptions;
 import com.alipay.sofa.jraft.storage.LogStorage;
 import dev.muster.consensus.store.Entry;
-import dev.muster.consensus.store.Storage;
 import dev.muster.consensus.store.WriteAheadLog;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,21 +12,20 @@ import org.jspecify.annotations.Nullable;
 
 /** JRaft's view of the write-ahead log, which outlives it. */
 final class RaftLog implements LogStorage {
-    private final Storage storage;
+
     private final WriteAheadLog log;
     private final Attempts attempts;
 
-    RaftLog(Storage storage, Attempts attempts) {
-        this.storage = storage;
+    RaftLog(WriteAheadLog log, Attempts attempts) {
+        this.log = log;
         this.attempts = attempts;
-        log = storage.log();
     }
 
     @Override
     public boolean init(LogStorageOptions options) {
         return attempts.succeeds(() -> {
-            for (long index : log.membersIndexes()) {
-                options.getConfigurationManager().add(Codec.configuration(requireNonNull(log.read(index))));
+            for (Entry entry : log.membersEntries()) {
+                options.getConfigurationManager().add(Codec.configuration(entry));
             }
         });
     }
@@ -76,11 +72,9 @@ final class RaftLog implements LogStorage {
         return attempts.succeeds(() -> log.append(stored)) ? entries.size() : 0;
     }
 
-    /** JRaft takes the point that it started from for a snapshot; only a real one lets entries go. */
     @Override
     public boolean truncatePrefix(long firstIndexKept) {
-        return attempts.succeeds(
-                () -> log.trimBefore(Math.min(firstIndexKept, storage.snapshot().getIndex() + 1)));
+        return attempts.succeeds(() -> log.trimBefore(firstIndexKept));
     }
 
     @Override

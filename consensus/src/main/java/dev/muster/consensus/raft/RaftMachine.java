@@ -25,10 +25,13 @@ final class RaftMachine extends StateMachineAdapter {
     private final Replica replica;
     private final Executor background;
     private final Attempts attempts;
+    private final RaftPeers peers;
     private final AtomicBoolean snapshotting = new AtomicBoolean();
     private long term;
+    private boolean leading;
 
-    RaftMachine(Node node, Replica replica, Executor background, Attempts attempts) {
+    RaftMachine(Node node, Replica replica, Executor background, Attempts attempts, RaftPeers peers) {
+        this.peers = peers;
         this.node = node;
         this.replica = replica;
         this.background = background;
@@ -38,6 +41,7 @@ final class RaftMachine extends StateMachineAdapter {
     @Override
     public void onApply(Iterator entries) {
         for (; entries.hasNext(); entries.next()) {
+            if (leading) peers.announceCommit(term, entries.getIndex(), entries.getTerm());
             ByteString batch = UnsafeByteOperations.unsafeWrap(entries.getData());
             if (!attempts.succeeds(() -> replica.apply(entries.getIndex(), entries.getTerm(), batch))) {
                 entries.setErrorAndRollback(1, new Status(RaftError.ESTATEMACHINE, "cannot apply"));
@@ -71,11 +75,13 @@ final class RaftMachine extends StateMachineAdapter {
     @Override
     public void onLeaderStart(long leaderTerm) {
         term = leaderTerm;
+        leading = true;
         attempts.events().leaderChanged(node.getNodeId().getPeerId().getIp(), term);
     }
 
     @Override
     public void onLeaderStop(Status status) {
+        leading = false;
         attempts.events().leaderChanged(null, term);
     }
 

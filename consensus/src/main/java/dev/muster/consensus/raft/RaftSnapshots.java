@@ -1,6 +1,7 @@
 package dev.muster.consensus.raft;
 
 import com.alipay.sofa.jraft.entity.RaftOutter;
+import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.option.SnapshotCopierOptions;
 import com.alipay.sofa.jraft.storage.SnapshotStorage;
 import com.alipay.sofa.jraft.storage.SnapshotThrottle;
@@ -8,32 +9,30 @@ import com.alipay.sofa.jraft.storage.snapshot.SnapshotCopier;
 import com.alipay.sofa.jraft.storage.snapshot.SnapshotReader;
 import com.alipay.sofa.jraft.storage.snapshot.SnapshotWriter;
 import com.google.protobuf.Message;
+import dev.muster.consensus.group.SnapshotTransfer;
 import dev.muster.consensus.proto.SnapshotHeader;
 import dev.muster.consensus.store.Storage;
-import java.io.IOException;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * JRaft's view of the snapshot file. Its readers and writers carry only a position in the log: the replica reads and
- * writes the bytes. The first snapshot that JRaft opens is not the file but the commit watermark, which the replica has
- * reached already, so JRaft replays nothing and a node without a quorum does not fall back.
+ * writes the bytes, and {@link SnapshotTransfer} moves them between nodes.
  */
 final class RaftSnapshots implements SnapshotStorage {
     private final Storage storage;
-    private final AtomicReference<@Nullable SnapshotHeader> startingPoint;
+    private final SnapshotTransfer transfer;
 
-    RaftSnapshots(Storage storage) throws IOException {
+    RaftSnapshots(Storage storage, SnapshotTransfer transfer) {
         this.storage = storage;
-        startingPoint = new AtomicReference<>(storage.committed());
+        this.transfer = transfer;
     }
 
     @Override
     public @Nullable SnapshotReader open() {
-        SnapshotHeader start = startingPoint.getAndSet(null);
-        SnapshotHeader header = start != null ? start : storage.snapshot();
-        return header.getIndex() == 0 ? null : new Position(header);
+        SnapshotHeader header = storage.snapshot();
+        return header.getIndex() == 0 ? null : new Position(storage.nodeId(), header);
     }
 
     @Override
@@ -42,8 +41,9 @@ final class RaftSnapshots implements SnapshotStorage {
     }
 
     @Override
-    public @Nullable SnapshotCopier startToCopyFrom(String uri, SnapshotCopierOptions options) {
-        return null;
+    public SnapshotCopier startToCopyFrom(String uri, SnapshotCopierOptions options) {
+        List<String> nodeAndIndex = List.of(uri.split("/", 2));
+        return new Copier(nodeAndIndex.get(0), Long.parseLong(nodeAndIndex.get(1)));
     }
 
     @Override
@@ -67,10 +67,50 @@ final class RaftSnapshots implements SnapshotStorage {
     @Override
     public void setSnapshotThrottle(SnapshotThrottle throttle) {}
 
+    /** Copies on the thread that joins it. */
+    private final class Copier extends SnapshotCopier {
+        private final String leader;
+        private final long index;
+        private volatile boolean cancelled;
+        private boolean finished;
+
+        Copier(String leader, long index) {
+            this.leader = leader;
+            this.index = index;
+        }
+
+        @Override
+        public synchronized void join() {
+            if (finished) return;
+            finished = true;
+            // Any status but EIO, which would fail the node: the leader offers the snapshot again.
+            if (!transfer.fetch(leader, index, () -> cancelled))
+                setError(RaftError.EAGAIN, "the snapshot was not copied");
+        }
+
+        @Override
+        public @Nullable SnapshotReader getReader() {
+            return isOk() ? open() : null;
+        }
+
+        @Override
+        public void cancel() {
+            cancelled = true;
+        }
+
+        @Override
+        public void start() {}
+
+        @Override
+        public void close() {}
+    }
+
     private static final class Position extends SnapshotReader {
+        private final String nodeId;
         private final SnapshotHeader header;
 
-        Position(SnapshotHeader header) {
+        Position(String nodeId, SnapshotHeader header) {
+            this.nodeId = nodeId;
             this.header = header;
         }
 
@@ -81,7 +121,7 @@ final class RaftSnapshots implements SnapshotStorage {
 
         @Override
         public String generateURIForCopy() {
-            return "";
+            return nodeId + "/" + header.getIndex();
         }
 
         @Override

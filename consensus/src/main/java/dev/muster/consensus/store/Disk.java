@@ -26,13 +26,13 @@ public class Disk {
         file.force(false);
     }
 
-    final void syncFolder(Path folder) throws IOException {
+    public final void syncFolder(Path folder) throws IOException {
         try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
             channel.force(true);
         }
     }
 
-    final void createFolder(Path folder) throws IOException {
+    public final void createFolder(Path folder) throws IOException {
         Path parent = folder.toAbsolutePath().getParent();
         if (parent == null || Files.isDirectory(folder)) return;
         createFolder(parent);
@@ -52,7 +52,7 @@ public class Disk {
                 content.writeTo(new Appender(channel));
                 sync(channel);
             }
-            content.check(temporary);
+
             Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(temporary);
@@ -62,9 +62,6 @@ public class Disk {
 
     interface Content {
         void writeTo(OutputStream out) throws IOException;
-
-        /** The last chance to reject the file before it takes the old one's place. */
-        default void check(Path written) throws IOException {}
     }
 
     private final class Appender extends OutputStream {

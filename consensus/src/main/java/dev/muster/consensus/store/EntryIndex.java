@@ -5,17 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Where each live entry is, with its term and kind: eight bytes of memory for an entry. Any thread. */
+/** Where each live entry is, with its term: eight bytes of memory for an entry. Lists of members are kept whole. Any thread. */
 final class EntryIndex {
     private static final int MIN_CAPACITY = 256;
 
     private final NavigableMap<Long, Long> termsByFirstIndex = new TreeMap<>();
-    private final NavigableSet<Long> membersIndexes = new TreeSet<>();
+    private final NavigableMap<Long, Entry> members = new TreeMap<>();
     private long[] places = new long[MIN_CAPACITY];
     private long first = 1;
     private int count;
@@ -42,8 +40,12 @@ final class EntryIndex {
         return requireNonNull(termsByFirstIndex.floorEntry(index)).getValue();
     }
 
-    synchronized List<Long> membersIndexes() {
-        return List.copyOf(membersIndexes);
+    synchronized List<Entry> membersEntries() {
+        return List.copyOf(members.values());
+    }
+
+    synchronized @Nullable Entry lastMembersEntry() {
+        return members.isEmpty() ? null : members.lastEntry().getValue();
     }
 
     /** Takes in a frame that lies at {@code position} of a segment. */
@@ -57,7 +59,7 @@ final class EntryIndex {
         int at = position + Frame.HEADER_BYTES;
         for (Entry entry : entries) {
             if (term(entry.index() - 1) != entry.term()) termsByFirstIndex.put(entry.index(), entry.term());
-            if (entry.kind() == Entry.Kind.MEMBERS) membersIndexes.add(entry.index());
+            if (entry.kind() == Entry.Kind.MEMBERS) members.put(entry.index(), entry);
             if (count == places.length) places = Arrays.copyOf(places, 2 * count);
             places[count++] = ((long) segment << Integer.SIZE) | at;
             at += Frame.storedBytes(entry);
@@ -67,7 +69,7 @@ final class EntryIndex {
     private void dropFrom(long index) {
         count = (int) Math.max(0, index - first);
         termsByFirstIndex.tailMap(index).clear();
-        membersIndexes.tailSet(index).clear();
+        members.tailMap(index).clear();
     }
 
     /** Takes an index no higher than one past the last. */
@@ -76,7 +78,7 @@ final class EntryIndex {
         long term = term(index);
         termsByFirstIndex.headMap(index).clear();
         if (term != 0) termsByFirstIndex.put(index, term);
-        membersIndexes.headSet(index).clear();
+        members.headMap(index).clear();
         int dropped = (int) (index - first);
         count -= dropped;
         places = Arrays.copyOfRange(places, dropped, dropped + count + MIN_CAPACITY);

@@ -26,23 +26,27 @@ public final class SnapshotOutput {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    private SnapshotOutput(OutputStream out) {
+    SnapshotOutput(OutputStream out, SnapshotHeader header) throws IOException {
         this.out = out;
+        out.write(Format.SNAPSHOT.put(ByteBuffer.allocate(Format.BYTES)).array());
+        section(HEADER_SECTION, header::writeTo);
     }
 
     /** Section ids are above 0. Leaves {@code out} open. */
     public static void write(OutputStream out, SnapshotHeader header, Map<Integer, Section> sections)
             throws IOException {
-        out.write(Format.SNAPSHOT.put(ByteBuffer.allocate(Format.BYTES)).array());
-        SnapshotOutput output = new SnapshotOutput(out);
-        output.section(HEADER_SECTION, header::writeTo);
+        SnapshotOutput output = new SnapshotOutput(out, header);
         for (Map.Entry<Integer, Section> section : sections.entrySet()) {
             output.section(section.getKey(), section.getValue());
         }
-        output.flushChunk(END);
+        output.finish();
     }
 
-    private void section(int id, Section section) throws IOException {
+    void finish() throws IOException {
+        flushChunk(END);
+    }
+
+    void section(int id, Section section) throws IOException {
         section.writeTo(new OutputStream() {
             @Override
             public void write(int b) throws IOException {

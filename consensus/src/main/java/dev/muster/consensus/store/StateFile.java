@@ -61,6 +61,10 @@ public final class StateFile implements Closeable {
         NodeState.Builder builder = state.toBuilder();
         change.accept(builder);
         NodeState next = builder.build();
+        if (next.getSerializedSize() > PAGE_BYTES - RECORD_HEADER_BYTES) {
+            throw new IOException(
+                    "the founders' addresses do not fit in " + PAGE_BYTES + " bytes; found with fewer nodes");
+        }
         if (secondCopyIsStale) writeCopy(state, SECOND_COPY);
         secondCopyIsStale = false;
         writeCopy(next, FIRST_COPY);
@@ -83,6 +87,11 @@ public final class StateFile implements Closeable {
     void writeWatermark(long index) throws IOException {
         disk.write(
                 channel, encode(ByteBuffer.allocate(Long.BYTES).putLong(index).array()), WATERMARK);
+    }
+
+    void clearWatermark() throws IOException {
+        writeWatermark(0);
+        disk.sync(channel);
     }
 
     private static ByteBuffer encode(byte[] body) {

@@ -1,5 +1,6 @@
 package dev.muster.consensus.store;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.NodeState;
 import dev.muster.consensus.proto.SnapshotHeader;
@@ -7,8 +8,14 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The folder of one node's log: its state file, its latest snapshot and the entries since. Any thread. */
 public final class Storage implements Closeable {
@@ -22,13 +29,14 @@ public final class Storage implements Closeable {
     private volatile SnapshotHeader snapshot = SnapshotHeader.getDefaultInstance();
     private volatile long snapshotBytes;
 
-    /** An empty or absent folder is set up with {@code initial}; any other is only read. */
-    public static Storage open(Path folder, NodeState initial, int segmentBytes, Disk disk) throws IOException {
+    /** A folder with no log is set up with {@code initial}, or refused if that is null; any other is only read. */
+    public static Storage open(Path folder, @Nullable NodeState initial, int segmentBytes, Disk disk)
+            throws IOException {
         disk.createFolder(folder);
         Path stateFile = folder.resolve(STATE);
         if (!Files.exists(stateFile)) {
             try (Stream<Path> files = Files.list(folder)) {
-                if (files.anyMatch(file -> Segment.isSegment(file) || file.endsWith(SNAPSHOT))) {
+                if (initial == null || files.anyMatch(file -> Segment.isSegment(file) || file.endsWith(SNAPSHOT))) {
                     throw StorageException.damaged(folder, stateFile + " is missing");
                 }
             }
@@ -91,26 +99,57 @@ public final class Storage implements Closeable {
         return snapshotBytes;
     }
 
-    /** The last point that is known to be committed and that the files reach. */
-    public SnapshotHeader committed() throws IOException {
-        long index = log.commitIndex();
-        if (index <= snapshot.getIndex()) return snapshot;
-        return SnapshotHeader.newBuilder()
-                .setIndex(index)
-                .setTerm(log.term(index))
-                .setMembers(membersAt(index))
-                .build();
+    public String nodeId() {
+        return state.get().getNodeId();
     }
 
-    /** The members in force at an index that is not before the snapshot. Empty on a node that has yet to join. */
-    public Members membersAt(long index) throws IOException {
+    /** The latest that the files name, committed or not. Empty on a node that has yet to join. Never blocks. */
+    public Members members() {
+        Entry entry = log.lastMembersEntry();
         SnapshotHeader base = snapshot;
-        long latest = 0;
-        for (long candidate : log.membersIndexes()) {
-            if (candidate > base.getIndex() && candidate <= index) latest = candidate;
+        if (entry != null && entry.index() > base.getIndex()) {
+            try {
+                return Members.parseFrom(entry.data());
+            } catch (InvalidProtocolBufferException e) {
+                throw new IllegalStateException(
+                        "entry " + entry.index() + " passed its checksum but lists no members", e);
+            }
         }
-        Entry entry = log.read(latest);
-        return entry == null ? base.getMembers() : Members.parseFrom(entry.data());
+        if (base.getIndex() > 0) return base.getMembers();
+        Set<String> founders = new TreeSet<>(state.get().getFoundersMap().keySet());
+        return founders.contains(nodeId())
+                ? Members.newBuilder().addAllVoters(founders).build()
+                : Members.getDefaultInstance();
+    }
+
+    public boolean isSoleVoter() {
+        Members members = members();
+        return members.getOldVotersCount() == 0 && members.getVotersList().equals(List.of(nodeId()));
+    }
+
+    public boolean isEmpty() {
+        return log.lastIndex() == 0 && snapshot.getIndex() == 0;
+    }
+
+    /** Whether it holds more than the record of its own elections. */
+    public boolean holdsCommands() {
+        return snapshot.getIndex() > 0 || log.membersEntries().size() < log.lastIndex();
+    }
+
+    /** Closes the storage and deletes its entries, newest first so that a crash leaves a sound log. */
+    public void closeAndErase() throws IOException {
+        try (state) {
+            log.close();
+            state.clearWatermark();
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.filter(Segment::isSegment)
+                    .sorted(Comparator.reverseOrder())
+                    .toList()) {
+                Files.delete(file);
+                disk.syncFolder(folder);
+            }
+        }
     }
 
     /** Finishes what a crash or a failure interrupted. Comes before an engine starts, while nothing else writes. */
@@ -125,6 +164,18 @@ public final class Storage implements Closeable {
     /** Blocks. The old snapshot stays until the new one is durable. */
     public void saveSnapshot(SnapshotHeader header, Map<Integer, SnapshotOutput.Section> sections) throws IOException {
         replaceSnapshot(out -> SnapshotOutput.write(out, header, sections));
+    }
+
+    /** Blocks. Copies another snapshot under a header of the caller's choice, with the sections that it wants. */
+    public void copySnapshot(SnapshotHeader header, SnapshotInput source, Predicate<Integer> wanted)
+            throws IOException {
+        replaceSnapshot(out -> {
+            SnapshotOutput output = new SnapshotOutput(out, header);
+            source.readSections((id, section) -> {
+                if (wanted.test(id)) output.section(id, section::transferTo);
+            });
+            output.finish();
+        });
     }
 
     private synchronized void replaceSnapshot(Disk.Content content) throws IOException {

@@ -9,18 +9,28 @@ import java.nio.file.NoSuchFileException;
 public final class StorageException extends IOException {
     private static final long serialVersionUID = 1;
 
-    public StorageException(String message) {
-        super(message);
+    private final String problem;
+
+    public StorageException(String problem, String remedy) {
+        super(problem + ". " + remedy);
+        this.problem = problem;
+    }
+
+    /** The message without its remedy, which is meant for a node's own files. */
+    public String problem() {
+        return problem;
     }
 
     public static StorageException damaged(Object file, String how) {
-        return new StorageException(file + " is damaged: " + how + ". Restore a backup; or, if the rest of a cluster is"
-                + " running, empty this node's data folder so that it copies the data from them");
+        return new StorageException(
+                file + " is damaged: " + how,
+                "Restore a backup; or, if the rest of a cluster is"
+                        + " running, empty this node's data folder so that it copies the data from them");
     }
 
     public static StorageException newer(Object file, String what) {
         return new StorageException(
-                file + " was written by a newer release of Muster (" + what + "). Run that release or a later one");
+                file + " was written by a newer release of Muster (" + what + ")", "Run that release or a later one");
     }
 
     /** The JDK leaves the cause out of some messages. */

@@ -80,9 +80,14 @@ public final class WriteAheadLog implements Closeable {
         return index.term(entryIndex);
     }
 
-    /** The indexes of the entries that list members, in order. */
-    public List<Long> membersIndexes() {
-        return index.membersIndexes();
+    /** The entries that list members, in order. */
+    public List<Entry> membersEntries() {
+        return index.membersEntries();
+    }
+
+    @Nullable
+    Entry lastMembersEntry() {
+        return index.lastMembersEntry();
     }
 
     /** Null for an entry that the log does not hold. */

@@ -97,7 +97,7 @@ class WriteAheadLogTest {
         for (Entry entry : model.values()) {
             assertThat(log.read(entry.index())).isEqualTo(entry);
             assertThat(log.term(entry.index())).isEqualTo(entry.term());
-            assertThat(log.membersIndexes().contains(entry.index())).isEqualTo(entry.kind() == Entry.Kind.MEMBERS);
+            assertThat(log.membersEntries().contains(entry)).isEqualTo(entry.kind() == Entry.Kind.MEMBERS);
         }
     }
 

@@ -1,0 +1,73 @@
+package dev.muster.consensus;
+
+import dev.muster.cluster.ClusterId;
+import dev.muster.cluster.NodeAddress;
+import dev.muster.cluster.NodeId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node's view of its log.
+ *
+ * @param clusterId null on a standalone node, and until the cluster is founded
+ * @param epoch rises with each leader
+ * @param appliedIndex how many commands this node has applied
+ * @param behind see {@link ReplicatedLog#isBehind}
+ * @param obstacle why a write through this node would fail now, or null
+ */
+public record LogStatus(
+        NodeId self,
+        @Nullable ClusterId clusterId,
+        Role role,
+        @Nullable NodeId leader,
+        long epoch,
+        List<Member> members,
+        long appliedIndex,
+        boolean behind,
+        @Nullable String obstacle) {
+    public enum Role {
+        /** In no cluster yet. */
+        FOUNDING,
+        /** Has met its cluster, which has not admitted it yet. */
+        JOINING,
+        /** Copies the log, and does not vote. */
+        LEARNER,
+        FOLLOWER,
+        LEADER,
+        REMOVED
+    }
+
+    /**
+     * A node that the log names.
+     *
+     * @param address where it was last seen; null on a standalone node
+     * @param up whether it is this node or connected to it
+     */
+    public record Member(NodeId id, @Nullable NodeAddress address, boolean voter, boolean up) {}
+
+    public int voters() {
+        return (int) members.stream().filter(Member::voter).count();
+    }
+
+    /** How many voters may be down, of all of them, while writes go on. */
+    public int survivesFailures() {
+        return Math.max(0, voters() - 1) / 2;
+    }
+
+    /** A sentence for the operator on how many failures the cluster survives. */
+    public String resilience() {
+        int voters = voters();
+        if (voters == 0) return "this node belongs to no cluster yet";
+        long down = members.stream()
+                .filter(member -> member.voter() && !member.up())
+                .count();
+        String text =
+                "with " + count(voters, "voter") + " the cluster survives " + count(survivesFailures(), "failure");
+        if (voters % 2 == 0) text += ", no more than with " + (voters - 1) + ": an even count adds nothing";
+        return down == 0 ? text : text + "; " + down + " of them " + (down == 1 ? "is" : "are") + " down now";
+    }
+
+    private static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,250 @@
+package dev.muster.consensus.group;
+
+import dev.muster.cluster.NodeAddress;
+import dev.muster.cluster.Peer;
+import dev.muster.consensus.Outcome;
+import dev.muster.consensus.WriteFailedException;
+import dev.muster.consensus.core.Engine;
+import dev.muster.consensus.core.Proposer;
+import dev.muster.consensus.core.Supervisor;
+import dev.muster.consensus.core.Threads;
+import dev.muster.consensus.proto.Members;
+import dev.muster.consensus.proto.Seat;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The leader's care of its members: it admits listed nodes as learners, makes them voters once they keep up, and lets
+ * a wiped node replace its former self. Each step follows from the present state alone, so a new leader carries on.
+ */
+public final class Membership {
+    private static final Logger logger = LoggerFactory.getLogger(Membership.class);
+    private static final Duration ELECTION_LIMIT = Duration.ofSeconds(2);
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
+
+    private interface Step {
+        void take() throws IOException;
+    }
+
+    private final Network network;
+    private final View view;
+    private final Supervisor supervisor;
+    private final InSync inSync;
+    private final AddressBook book;
+    private final Proposer proposer;
+    private final Executor background;
+    private final AtomicBoolean busy = new AtomicBoolean();
+    private Set<NodeAddress> dialled = Set.of();
+
+    public Membership(
+            Network network,
+            View view,
+            Supervisor supervisor,
+            InSync inSync,
+            AddressBook book,
+            Proposer proposer,
+            Executor background) {
+        this.network = network;
+        this.view = view;
+        this.supervisor = supervisor;
+        this.inSync = inSync;
+        this.book = book;
+        this.proposer = proposer;
+        this.background = background;
+    }
+
+    /** Never blocks; one thread at a time. */
+    public void tick() {
+        Members members = view.members();
+        dialMembers(members);
+        if (!view.leads()
+                || view.refusalOfPending() != null
+                || nextStep(members) == null
+                || !busy.compareAndSet(false, true)) return;
+        background.execute(() -> {
+            try {
+                takeNextStep();
+            } catch (IOException e) {
+                logger.info("A change of members will be tried again: {}", e.getMessage());
+                Threads.waitFor(PAUSE_AFTER_FAILURE, () -> !view.leads());
+            } finally {
+                busy.set(false);
+            }
+        });
+    }
+
+    /** Members that were added, or have moved, need not be in this node's list. */
+    private void dialMembers(Members members) {
+        Set<NodeAddress> wanted = new HashSet<>();
+        for (String id : View.everyone(members)) {
+            NodeAddress address = view.address(id);
+            if (address != null) wanted.add(address);
+        }
+        wanted.forEach(network::dial);
+        for (NodeAddress address : dialled) {
+            if (!wanted.contains(address) && network.at(address) == null) network.forget(address);
+            else wanted.add(address);
+        }
+        dialled = wanted;
+    }
+
+    private synchronized void takeNextStep() throws IOException {
+        // Planned again from the engine's members, since this node's disk may be a change behind them.
+        Step step = nextStep(engine().members());
+        if (step != null) step.take();
+    }
+
+    private @Nullable Step nextStep(Members members) {
+        if (!view.canLead()) return successor() == null ? null : this::handOver;
+        for (String id : View.everyone(members)) {
+            String address = Objects.toString(view.address(id), "");
+            Seat seat = book.seat(id);
+            if (!address.isEmpty() && (seat == null || !seat.getAddress().equals(address))) {
+                return () -> record(id, address, book.isRemoved(id));
+            }
+        }
+        for (Peer peer : network.peers()) {
+            String id = peer.id().toString();
+            if (members.getLearnersList().contains(id) && inSync.isFit(id)) return () -> promote(id, members);
+            if (!View.everyone(members).contains(id) && isWelcome(peer, members)) return () -> admit(id, members);
+        }
+        return null;
+    }
+
+    private boolean isWelcome(Peer peer, Members members) {
+        String id = peer.id().toString();
+        if (!isOfThisCluster(peer) || peer.draining() || book.isRemoved(id)) return false;
+        return book.seat(id) != null
+                || !formerSelves(id, View.everyone(members)).isEmpty()
+                || network.listed().stream()
+                        .map(network::at)
+                        .anyMatch(listed -> listed != null && listed.id().equals(peer.id()));
+    }
+
+    boolean isOfThisCluster(@Nullable Peer peer) {
+        return peer != null && network.clusterId().equals(String.valueOf(peer.clusterId()));
+    }
+
+    /** The members that are down and were last seen where this node is now. */
+    private List<String> formerSelves(String id, Collection<String> among) {
+        NodeAddress address = view.address(id);
+        return among.stream()
+                .filter(other -> !network.isUp(other) && address != null && address.equals(view.address(other)))
+                .toList();
+    }
+
+    private void admit(String id, Members members) throws IOException {
+        List<String> former = formerSelves(id, members.getLearnersList());
+        List<String> learners = without(members.getLearnersList(), former);
+        learners.add(id);
+        engine().changeMembers(members.getVotersList(), learners);
+        logger.info("Admitted {} as a learner", view.name(id));
+        for (String replaced : former) record(replaced, "", false);
+    }
+
+    private void promote(String id, Members members) throws IOException {
+        List<String> learners = without(members.getLearnersList(), List.of(id));
+        engine().changeMembers(members.getVotersList(), learners);
+        List<String> former = formerSelves(id, members.getVotersList());
+        List<String> voters = without(members.getVotersList(), former);
+        voters.add(id);
+        engine().changeMembers(voters, learners);
+        logger.info(
+                "Made {} a voter{}",
+                view.name(id),
+                former.isEmpty() ? "" : " in place of " + String.join(", ", former));
+        for (String replaced : former) record(replaced, "", false);
+    }
+
+    /** Blocks. The node is admitted by a later step. */
+    synchronized void invite(Peer peer) throws IOException {
+        record(peer.id().toString(), peer.address().toString(), false);
+    }
+
+    /** Blocks. */
+    synchronized Outcome<String> remove(String id) throws IOException {
+        Members members = engine().members();
+        String name = view.name(id);
+        if (!View.everyone(members).contains(id)) return new Outcome.Refused<>(name + " is not a member");
+        List<String> voters = without(members.getVotersList(), List.of(id));
+        if (voters.isEmpty()) return new Outcome.Refused<>(name + " is the last voter");
+        long up = voters.stream()
+                .filter(voter -> network.isUp(voter) && inSync.isFit(voter))
+                .count();
+        if (up < View.majority(voters.size())) {
+            return new Outcome.Refused<>("without " + name + ", " + up + " of " + voters.size()
+                    + " voters would be up and in sync, and a write needs " + View.majority(voters.size()));
+        }
+        record(id, Objects.toString(view.address(id), ""), true);
+        engine().changeMembers(voters, without(members.getLearnersList(), List.of(id)));
+        return new Outcome.Applied<>(name + " is removed; stop it, and take it out of the member lists");
+    }
+
+    /** Blocks. */
+    Outcome<String> transferLeadership(String id) throws IOException {
+        String name = view.name(id);
+        if (!view.members().getVotersList().contains(id)) return new Outcome.Refused<>(name + " is not a voter");
+        if (!id.equals(network.self())) {
+            if (!network.isUp(id) || !inSync.isFit(id))
+                return new Outcome.Refused<>(name + " is down, behind or out of disk");
+            engine().transferLeadership(id);
+        }
+        if (Threads.waitFor(ELECTION_LIMIT, () -> id.equals(view.leader())))
+            return new Outcome.Applied<>(name + " leads");
+        return new Outcome.Unknown<>(name + " was asked to lead, and does not yet");
+    }
+
+    /** Blocks. */
+    public void handOver() {
+        String successor = successor();
+        try {
+            if (successor != null) transferLeadership(successor);
+        } catch (IOException e) {
+            logger.info("The leadership was not handed over: {}", e.getMessage());
+        }
+    }
+
+    private @Nullable String successor() {
+        for (String id : view.members().getVotersList()) {
+            Peer peer = network.peer(id);
+            if (!id.equals(network.self()) && peer != null && !peer.draining() && inSync.isFit(id)) return id;
+        }
+        return null;
+    }
+
+    private void record(String id, String address, boolean removed) throws IOException {
+        Seat seat = Seat.newBuilder()
+                .setNodeId(id)
+                .setAddress(address)
+                .setRemoved(removed)
+                .build();
+        try {
+            proposer.propose(book, seat.toByteString(), false).join().orThrow();
+        } catch (WriteFailedException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private Engine engine() throws IOException {
+        Engine engine = supervisor.engine();
+        if (engine == null || !view.leads()) throw new IOException("the leader has changed");
+        return engine;
+    }
+
+    private static List<String> without(List<String> ids, List<String> unwanted) {
+        List<String> rest = new ArrayList<>(ids);
+        rest.removeAll(unwanted);
+        return rest;
+    }
+}

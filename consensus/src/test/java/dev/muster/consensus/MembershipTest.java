@@ -1,0 +1,99 @@
+package dev.muster.consensus;
+
+import static dev.muster.consensus.TestCluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.cluster.NodeId;
+import dev.muster.consensus.TestCluster.Node;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class MembershipTest extends ClusterTestBase {
+    /** A leader needs a moment to see which nodes keep up, and refuses changes until it has. */
+    private static String made(Supplier<CompletableFuture<Outcome<String>>> change) {
+        return eventually()
+                .until(() -> change.get().join(), outcome -> outcome instanceof Outcome.Applied)
+                .orThrow();
+    }
+
+    @Test
+    void anUnlistedNodeWaitsToBeAddedAndStaysOutOnceRemoved() throws IOException {
+        cluster.startAll(3);
+        Node follower = cluster.followers().get(0);
+        follower.write("old");
+        Node added = cluster.start(4, 1, 4);
+        added.awaitObstacle("muster cluster add " + cluster.address(4));
+
+        assertThat(made(() -> follower.log().add(cluster.address(4)))).endsWith("is a voter");
+        cluster.awaitVoters(4);
+        assertThat(added.log().status().resilience()).contains("survives 1 failure", "an even count adds nothing");
+        added.write("new");
+        cluster.awaitJournals("old", "new");
+
+        made(() -> follower.log().remove(added.id()));
+        added.awaitObstacle("was removed");
+        eventually()
+                .during(Duration.ofSeconds(1))
+                .until(() -> follower.log().status().members().size() == 3);
+        made(() -> follower.log().add(cluster.address(4)));
+        cluster.awaitVoters(4);
+    }
+
+    @Test
+    void changesThatCannotWorkAreRefused() throws IOException {
+        cluster.startAll(3);
+        Node leader = cluster.leader();
+        Node down = cluster.followers().get(0);
+        Node up = cluster.followers().get(1);
+        cluster.kill(down);
+        eventually().until(() -> leader.log().status().resilience().endsWith("1 of them is down now"));
+
+        assertThat(up.log().remove(up.id()).join())
+                .isInstanceOf(Outcome.Refused.class)
+                .asString()
+                .contains("of 2 voters", "needs 2");
+        assertThat(up.log().remove(NodeId.random()).join()).asString().contains("not a member");
+        assertThat(up.log().transferLeadership(down.id()).join()).asString().contains("is down");
+        assertThat(up.log().add(cluster.address(9)).join())
+                .asString()
+                .contains("no node answers at " + cluster.address(9));
+
+        made(() -> up.log().remove(down.id()));
+        made(() -> up.log().remove(leader.id()));
+        up.write("the last voter");
+        assertThat(up.log().remove(up.id()).join()).asString().contains("is the last voter");
+    }
+
+    @Test
+    void leadershipMovesOnRequestAndOnClose() throws IOException {
+        cluster.startAll(3);
+        Node chosen = cluster.followers().get(0);
+        Node other = cluster.followers().get(1);
+        made(() -> other.log().transferLeadership(chosen.id()));
+        assertThat(cluster.leader()).isSameAs(chosen);
+        other.write("under the new leader");
+
+        cluster.stop(chosen);
+        assertThat(chosen.log().status().epoch())
+                .isLessThanOrEqualTo(cluster.leader().log().status().epoch());
+        other.write("after it left");
+        cluster.awaitJournals("under the new leader", "after it left");
+    }
+
+    @Test
+    void aLeaderWithAFullDiskHandsOverAndCatchesUpOnceItHasRoom() throws IOException {
+        cluster.startAll(3);
+        Node full = cluster.leader();
+        Node other = cluster.followers().get(0);
+        full.disk().full = true;
+        for (int i = 0; i < 200; i++) other.write("x".repeat(1000));
+        assertThat(cluster.leader()).isNotSameAs(full);
+        full.awaitObstacle("No space left");
+        full.disk().full = false;
+        cluster.awaitVoters(3);
+        cluster.awaitJournals(other.journal().texts().toArray(String[]::new));
+    }
+}
