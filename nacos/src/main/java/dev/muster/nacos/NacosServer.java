@@ -4,6 +4,7 @@ import dev.muster.nacos.grpc.GrpcEndpoint;
 import dev.muster.nacos.http.HttpEndpoint;
 import dev.muster.nacos.http.UdpPushes;
 import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.ServiceLists;
 import io.vertx.core.DeploymentOptions;
@@ -29,11 +30,12 @@ public final class NacosServer extends VerticleBase {
         ServiceLists lists = new ServiceLists(backend.naming());
         Intake intake = new Intake(
                 Math.max(Intake.MAX_MESSAGE_BYTES, Runtime.getRuntime().maxMemory() / 8));
+        ConfigJson configJson = new ConfigJson();
         UdpPushes udp = new UdpPushes(backend.naming(), lists);
         Supplier<PortVerticle> loop = () -> new PortVerticle(
                 ports,
-                context -> new GrpcEndpoint(context, backend, lists, intake),
-                context -> new HttpEndpoint(context, ports.contextPath(), backend, lists, udp, intake));
+                context -> new GrpcEndpoint(context, backend, lists, configJson, intake),
+                context -> new HttpEndpoint(context, ports.contextPath(), backend, lists, configJson, udp, intake));
         return vertx.deployVerticle(udp)
                 .compose(deployed -> vertx.deployVerticle(loop, new DeploymentOptions().setInstances(eventLoops)));
     }

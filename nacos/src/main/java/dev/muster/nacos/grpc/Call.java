@@ -7,7 +7,6 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
-import io.vertx.core.Handler;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -17,7 +16,7 @@ import java.util.function.Consumer;
 
 /** One gRPC call on an HTTP/2 stream: messages in, messages out, and a status at the end. */
 final class Call {
-    static final int RESOURCE_EXHAUSTED = 8;
+    private static final int RESOURCE_EXHAUSTED = 8;
     static final int UNIMPLEMENTED = 12;
     static final int INTERNAL = 13;
 
@@ -27,10 +26,12 @@ final class Call {
 
     private final HttpServerRequest request;
     private final HttpServerResponse response;
+    private final Deframer deframer;
     private Runnable onOver = () -> {};
     private boolean over;
 
-    Call(HttpServerRequest request) {
+    Call(HttpServerRequest request, Intake intake) {
+        this.deframer = new Deframer(intake);
         this.request = request;
         this.response = request.response().putHeader(HttpHeaders.CONTENT_TYPE, GRPC);
     }
@@ -40,8 +41,7 @@ final class Call {
      *
      * @param onHalfClose the client has sent its last message
      */
-    void read(Intake intake, Consumer<Message.Received> onMessage, Runnable onHalfClose) {
-        Deframer deframer = new Deframer(intake);
+    void read(Consumer<Message.Received> onMessage, Runnable onHalfClose) {
         request.handler(chunk -> {
             if (over) return;
             try {
@@ -49,7 +49,6 @@ final class Call {
                     if (!over) onMessage.accept(decode(payload));
                 });
             } catch (RuntimeException e) {
-                deframer.discard();
                 fail(Refusal.of(e));
             }
         });
@@ -57,12 +56,8 @@ final class Call {
             if (deframer.discard()) fail(INTERNAL, "the stream ended in the middle of a gRPC message");
             else if (!over) onHalfClose.run();
         });
-        Handler<Object> broken = cause -> {
-            deframer.discard();
-            finish();
-        };
-        request.exceptionHandler(broken::handle);
-        response.closeHandler(broken::handle);
+        request.exceptionHandler(reset -> finish());
+        response.closeHandler(closed -> finish());
     }
 
     /** Runs once, when the call has ended for any reason. */
@@ -107,6 +102,7 @@ final class Call {
     private boolean finish() {
         if (over) return false;
         over = true;
+        deframer.discard();
         onOver.run();
         return true;
     }

@@ -3,6 +3,7 @@ package dev.muster.nacos.grpc;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;
+import dev.muster.nacos.wire.Results;
 import dev.muster.naming.Naming;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpConnection;
@@ -62,7 +63,7 @@ final class Client implements Pushes.Stream {
         }
         if (received.message().type().equals("ConnectionSetupRequest")) {
             setUp(call, body, received.clientIp());
-        } else if (session != null && Reply.succeeded(body)) {
+        } else if (session != null && Results.isSuccess(body)) {
             session.pushes().acknowledged(pushId(body));
         }
     }

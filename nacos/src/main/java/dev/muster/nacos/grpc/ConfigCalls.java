@@ -6,6 +6,7 @@ import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigListeners;
 import dev.muster.config.Publication;
 import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fields;
 import java.io.IOException;
@@ -28,8 +29,10 @@ final class ConfigCalls {
     }
 
     private final Backend backend;
+    private final ConfigJson json;
 
-    ConfigCalls(Backend backend) {
+    ConfigCalls(Backend backend, ConfigJson json) {
+        this.json = json;
         this.backend = backend;
     }
 
@@ -44,7 +47,7 @@ final class ConfigCalls {
     private void query(Fields request, Reply reply) {
         Config config = backend.config(key(request), request.text("tag"));
         if (config == null) reply.refuse(CONFIG_NOT_FOUND, ConfigRequests.NOT_FOUND);
-        else reply.ok(out -> ConfigRequests.writeConfig(out, config));
+        else reply.send(json.queryResponse(config));
     }
 
     private void publish(Session session, Fields request, Reply reply) {

@@ -1,6 +1,7 @@
 package dev.muster.nacos.grpc;
 
 import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
@@ -30,14 +31,14 @@ public final class GrpcEndpoint {
     private final Map<String, RequestType> types;
     private final Map<HttpConnection, Client> clients = new HashMap<>();
 
-    public GrpcEndpoint(Context context, Backend backend, ServiceLists lists, Intake intake) {
+    public GrpcEndpoint(Context context, Backend backend, ServiceLists lists, ConfigJson configJson, Intake intake) {
         this.context = context;
         this.naming = backend.naming();
         this.intake = intake;
         this.types = Stream.of(
                         List.of(RequestType.of("HealthCheck", (session, request, reply) -> reply.ok())),
                         new NamingCalls(backend, lists).types(),
-                        new ConfigCalls(backend).types())
+                        new ConfigCalls(backend, configJson).types())
                 .flatMap(List::stream)
                 .collect(Collectors.toMap(RequestType::name, type -> type));
     }
@@ -51,11 +52,10 @@ public final class GrpcEndpoint {
     public void handle(HttpServerRequest request) {
         Client client = clients.computeIfAbsent(request.connection(), this::accept);
         client.heard();
-        Call call = new Call(request);
+        Call call = new Call(request, intake);
         switch (String.valueOf(request.path())) {
             case "/Request/request" -> unary(client, call);
-            case "/BiRequestStream/requestBiStream" ->
-                call.read(intake, message -> client.onStream(call, message), call::end);
+            case "/BiRequestStream/requestBiStream" -> call.read(message -> client.onStream(call, message), call::end);
             default ->
                 call.fail(Call.UNIMPLEMENTED, "there is no method " + Refusal.quote(String.valueOf(request.path())));
         }
@@ -84,7 +84,6 @@ public final class GrpcEndpoint {
         List<Message> requests = new ArrayList<>(1);
         Runnable refuse = () -> call.fail(Call.INTERNAL, "a unary call carries exactly one message");
         call.read(
-                intake,
                 received -> {
                     if (requests.isEmpty()) requests.add(received.message());
                     else refuse.run();

@@ -1,20 +1,15 @@
 package dev.muster.nacos.grpc;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.protobuf.ByteString;
-import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;
+import dev.muster.nacos.wire.Results;
 import dev.muster.nacos.wire.Wakeup;
 import io.vertx.core.Context;
-import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
 /** Answers one unary request, in the reply type that belongs to it. */
 final class Reply {
-    private static final int SUCCEEDED = 200;
-    private static final int FAILED = 500;
-
     private final Call call;
     private final Context context;
     private final String type;
@@ -30,24 +25,25 @@ final class Reply {
         return failure("ErrorResponse", errorCode, reason);
     }
 
-    static boolean succeeded(Fields response) {
-        return response.number("resultCode", SUCCEEDED) == SUCCEEDED;
-    }
-
     void ok() {
         ok(out -> {});
     }
 
     void ok(Json.Writer members) {
-        call.reply(new Message(type, Json.object(out -> {
-            result(out, SUCCEEDED, 0);
+        send(Json.object(out -> {
+            Results.succeeded(out);
             members.write(out);
-        })));
+        }));
     }
 
     /** With one member whose value is JSON already. */
     void ok(String name, ByteString json) {
-        call.reply(new Message(type, Json.object(out -> result(out, SUCCEEDED, 0), name, json)));
+        send(Json.object(Results::succeeded, name, json));
+    }
+
+    /** With a body that is whole already. */
+    void send(ByteString json) {
+        call.reply(new Message(type, json));
     }
 
     void okAfter(CompletableFuture<?> write, Json.Writer members) {
@@ -64,15 +60,6 @@ final class Reply {
     }
 
     private static Message failure(String type, int errorCode, String reason) {
-        return new Message(type, Json.object(out -> {
-            result(out, FAILED, errorCode);
-            out.writeStringField("message", reason);
-        }));
-    }
-
-    private static void result(JsonGenerator out, int resultCode, int errorCode) throws IOException {
-        out.writeNumberField("resultCode", resultCode);
-        out.writeNumberField("errorCode", errorCode);
-        out.writeBooleanField("success", resultCode == SUCCEEDED);
+        return new Message(type, Json.object(out -> Results.failed(out, errorCode, reason)));
     }
 }

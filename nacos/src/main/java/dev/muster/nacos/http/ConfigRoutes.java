@@ -5,6 +5,7 @@ import dev.muster.config.Attributes;
 import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
@@ -25,8 +26,10 @@ final class ConfigRoutes {
             List.of("show", "search", "export", "exportV2", "beta", "import", "clone", "delType");
 
     private final Backend backend;
+    private final ConfigJson json;
 
-    ConfigRoutes(Backend backend) {
+    ConfigRoutes(Backend backend, ConfigJson json) {
+        this.json = json;
         this.backend = backend;
     }
 
@@ -63,23 +66,13 @@ final class ConfigRoutes {
         if (!attributes.encryptedDataKey().isEmpty())
             response.header("Encrypted-Data-Key", attributes.encryptedDataKey());
         if (request.api() == Api.V1) response.text(config.content());
-        else
-            response.data(Json.value(out -> out.writeUTF8String(
-                    config.content().toByteArray(), 0, config.content().size())));
+        else response.data(json.content(config));
     }
 
     private void forClient(Request request, Response response) {
         Config config = backend.config(key(request), "");
-        if (config == null) {
-            response.softFailure(Fault.NOT_FOUND.code(), Fault.NOT_FOUND.title());
-            return;
-        }
-        response.data(Json.object(out -> {
-            out.writeNumberField("resultCode", 200);
-            out.writeNumberField("errorCode", 0);
-            out.writeBooleanField("success", true);
-            ConfigRequests.writeConfig(out, config);
-        }));
+        if (config == null) response.softFailure(Fault.NOT_FOUND.code(), Fault.NOT_FOUND.title());
+        else response.data(json.queryResponse(config));
     }
 
     private void detail(Request request, Response response) {

@@ -2,6 +2,7 @@ package dev.muster.nacos.http;
 
 import com.google.protobuf.ByteString;
 import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
@@ -26,7 +27,13 @@ public final class HttpEndpoint {
 
     /** The context path is empty, or starts with a slash and does not end in one. */
     public HttpEndpoint(
-            Context context, String contextPath, Backend backend, ServiceLists lists, UdpPushes udp, Intake intake) {
+            Context context,
+            String contextPath,
+            Backend backend,
+            ServiceLists lists,
+            ConfigJson configJson,
+            UdpPushes udp,
+            Intake intake) {
         this.context = context;
         this.contextPath = contextPath;
         this.intake = intake;
@@ -34,7 +41,7 @@ public final class HttpEndpoint {
         longPolls.addTo(routes);
         new InstanceRoutes(backend, lists, udp).addTo(routes);
         new ServiceRoutes(backend).addTo(routes);
-        new ConfigRoutes(backend).addTo(routes);
+        new ConfigRoutes(backend, configJson).addTo(routes);
         new HistoryRoutes(backend.configs()).addTo(routes);
         ServerRoutes.addTo(routes);
     }

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 
 /** Writes the answer to one request in the shape of its API version. Does nothing if the client has gone. */
 final class Response {
+    private static final int SLICE_BYTES = 512 * 1024;
     private static final CharSequence TEXT = HttpHeaders.createOptimized("text/plain;charset=UTF-8");
     private static final CharSequence JSON = HttpHeaders.createOptimized("application/json;charset=UTF-8");
     private static final CharSequence TYPE_OPTIONS = HttpHeaders.createOptimized("X-Content-Type-Options");
@@ -102,7 +103,7 @@ final class Response {
     }
 
     boolean isOpen() {
-        return !response.ended() && !response.closed();
+        return !response.headWritten() && !response.closed();
     }
 
     private void send(int status, CharSequence contentType, ByteString body) {
@@ -110,8 +111,17 @@ final class Response {
         response.setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, contentType)
                 .putHeader(TYPE_OPTIONS, NO_SNIFF)
-                .putHeader(HttpHeaders.CACHE_CONTROL, NO_CACHE)
-                .end(Buffers.of(body));
+                .putHeader(HttpHeaders.CACHE_CONTROL, NO_CACHE);
+        if (body.size() > SLICE_BYTES) response.putHeader(HttpHeaders.CONTENT_LENGTH, Integer.toString(body.size()));
+        stream(body);
+    }
+
+    /** What is handed to the socket is copied, so a large body goes in slices and a slow reader holds only one. */
+    private void stream(ByteString rest) {
+        if (rest.size() <= SLICE_BYTES) response.end(Buffers.of(rest));
+        else
+            response.write(Buffers.of(rest.substring(0, SLICE_BYTES)))
+                    .onSuccess(sent -> context.runOnContext(next -> stream(rest.substring(SLICE_BYTES))));
     }
 
     private static ByteString envelope(int code, String message, ByteString data) {

@@ -1,19 +1,16 @@
 package dev.muster.nacos.wire;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.protobuf.ByteString;
 import dev.muster.config.Attributes;
 import dev.muster.config.Author;
-import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.Publication;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads configs from requests of any protocol, and writes the reply that they share. Bad input throws a {@link Refusal}. */
+/** Reads configs from requests of any protocol. Bad input throws a {@link Refusal}. */
 public final class ConfigRequests {
     /** Scripts compare this text. */
     public static final String NOT_FOUND = "config data not exist";
@@ -75,16 +72,6 @@ public final class ConfigRequests {
                         "gray releases ('" + parameter + "') are not supported; nothing was changed");
             }
         }
-    }
-
-    /** The members of a reply to a read, over gRPC and on the v3 client route. */
-    public static void writeConfig(JsonGenerator out, Config config) throws IOException {
-        Json.text(out, "content", config.content());
-        out.writeStringField("md5", config.md5());
-        out.writeStringField("contentType", config.attributes().type());
-        out.writeStringField("encryptedDataKey", config.attributes().encryptedDataKey());
-        out.writeNumberField("lastModified", config.modifiedMs());
-        out.writeBooleanField("beta", false);
     }
 
     public static boolean isPrintableAscii(String text) {
