@@ -1,5 +1,7 @@
 package dev.muster.bench.nacos;
 
+import static dev.muster.bench.nacos.PushStream.PREFIX_BYTES;
+
 import com.alibaba.nacos.api.grpc.auto.Metadata;
 import com.alibaba.nacos.api.grpc.auto.Payload;
 import com.alibaba.nacos.api.naming.pojo.Instance;
@@ -16,7 +18,6 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.json.JsonObject;
-import io.vertx.core.parsetools.RecordParser;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +28,8 @@ import java.util.function.Consumer;
  * method blocks. A call gives the reply's JSON, and fails unless the server reports success.
  */
 final class RawConnection {
-    private static final int PREFIX_BYTES = 5;
-    private static final String REQUEST_ID = "\"requestId\":\"";
-
     private final HttpClientConnection http;
-    private volatile Consumer<String> subscriber = list -> {};
-    private boolean awaitingPrefix = true;
+    private volatile Consumer<PushStream.Push> subscriber = push -> {};
 
     RawConnection(HttpClientConnection http) {
         this.http = http;
@@ -49,9 +46,8 @@ final class RawConnection {
                 .compose(stream -> {
                     stream.setChunked(true).write(frame("ConnectionSetupRequest", setup));
                     return stream.response().compose(pushes -> {
-                        var parser = RecordParser.newFixed(PREFIX_BYTES, pushes);
-                        parser.exceptionHandler(accepted::tryFail);
-                        parser.handler(bytes -> onBytes(bytes, parser, stream, accepted));
+                        pushes.exceptionHandler(accepted::tryFail);
+                        pushes.handler(new PushStream(push -> onPush(push, stream, accepted))::read);
                         return accepted.future();
                     });
                 });
@@ -79,8 +75,8 @@ final class RawConnection {
         return call("ServiceQueryRequest", naming(service).put("cluster", ""));
     }
 
-    /** The listener gets the JSON of each push, on the event loop. */
-    Future<String> subscribe(String service, Consumer<String> listener) {
+    /** The listener is called on the event loop. */
+    Future<String> subscribe(String service, Consumer<PushStream.Push> listener) {
         subscriber = listener;
         return call(
                 "SubscribeServiceRequest",
@@ -108,7 +104,7 @@ final class RawConnection {
                 .compose(reply -> {
                     String json = reply.length() < PREFIX_BYTES
                             ? "no reply"
-                            : json(parse(reply.getBytes(PREFIX_BYTES, reply.length())));
+                            : body(reply.getBytes(PREFIX_BYTES, reply.length()));
                     return json.contains("\"resultCode\":200")
                             ? Future.succeededFuture(json)
                             : Future.failedFuture(type + " got " + json);
@@ -123,24 +119,14 @@ final class RawConnection {
                 .putHeader("te", "trailers"));
     }
 
-    private void onBytes(Buffer bytes, RecordParser parser, HttpClientRequest stream, Promise<RawConnection> accepted) {
-        parser.fixedSizeMode(awaitingPrefix ? bytes.getInt(1) : PREFIX_BYTES);
-        awaitingPrefix = !awaitingPrefix;
-        if (!awaitingPrefix) {
-            return;
-        }
-        Payload push = parse(bytes.getBytes());
-        String type = push.getMetadata().getType();
-        if (type.equals("SetupAckRequest")) {
+    private void onPush(PushStream.Push push, HttpClientRequest stream, Promise<RawConnection> accepted) {
+        if (push.type().equals("SetupAck")) {
             accepted.tryComplete(this);
             return;
         }
-        String json = json(push);
-        int id = json.indexOf(REQUEST_ID) + REQUEST_ID.length();
-        JsonObject ack = JsonObject.of("resultCode", 200, "requestId", json.substring(id, json.indexOf('"', id)));
-        stream.write(frame(type.replace("Request", "Response"), ack));
-        if (type.equals("NotifySubscriberRequest")) {
-            subscriber.accept(json);
+        stream.write(frame(push.type() + "Response", JsonObject.of("resultCode", 200, "requestId", push.requestId())));
+        if (push.type().equals("NotifySubscriber")) {
+            subscriber.accept(push);
         }
     }
 
@@ -161,10 +147,6 @@ final class RawConnection {
                 "metadata", instance.getMetadata());
     }
 
-    private static String json(Payload payload) {
-        return payload.getBody().getValue().toStringUtf8();
-    }
-
     private static Buffer frame(String type, JsonObject body) {
         byte[] payload = Payload.newBuilder()
                 .setMetadata(Metadata.newBuilder().setType(type).setClientIp(Node.HOST))
@@ -177,9 +159,9 @@ final class RawConnection {
                 .appendBytes(payload);
     }
 
-    private static Payload parse(byte[] bytes) {
+    private static String body(byte[] payload) {
         try {
-            return Payload.parseFrom(bytes);
+            return Payload.parseFrom(payload).getBody().getValue().toStringUtf8();
         } catch (InvalidProtocolBufferException e) {
             throw new UncheckedIOException(e);
         }

@@ -146,10 +146,10 @@ public final class Scale {
                     subscribers,
                     i -> listeners
                             .get(i)
-                            .subscribe(service, list -> {
+                            .subscribe(service, push -> {
                                 pushes.incrementAndGet();
-                                bytes.addAndGet(list.length());
-                                if (!list.contains("\"revision\":\"1\"") && Fixtures.hostsIn(list) == instances) {
+                                bytes.addAndGet(push.bytes());
+                                if (push.marked() == instances) {
                                     finished.add(i);
                                 }
                             })
@@ -160,6 +160,7 @@ public final class Scale {
                 Thread.sleep(2000);
             } while (pushes.getAndSet(0) > 0);
 
+            System.err.println("  subscribed; the roll starts");
             long cpu = servers.cpuNanos();
             long start = System.nanoTime();
             writers.forEach(
@@ -167,8 +168,10 @@ public final class Scale {
                     instances,
                     i -> writers.at(start + i * 1_000_000_000L * rollSeconds / instances)
                             .compose(due -> owners.get(i).deregister(service, Fixtures.instance(i, 1, true)))
-                            .compose(gone ->
-                                    owners.get(i).register(service, Fixtures.instance(instances + i, 2, true))));
+                            .compose(gone -> owners.get(i)
+                                    .register(
+                                            service,
+                                            Fixtures.instance(instances + i, PushStream.MARKED_REVISION, true))));
             long rolled = System.nanoTime();
             Await.until(
                     "every subscriber to hold the new list",
