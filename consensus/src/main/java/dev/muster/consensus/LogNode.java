@@ -9,6 +9,7 @@ import dev.muster.cluster.PeerListener;
 import dev.muster.consensus.core.Applier;
 import dev.muster.consensus.core.DiskReserve;
 import dev.muster.consensus.core.Engine;
+import dev.muster.consensus.core.Pacer;
 import dev.muster.consensus.core.Proposer;
 import dev.muster.consensus.core.Rejection;
 import dev.muster.consensus.core.Replica;
@@ -53,7 +54,7 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
     private final AddressBook book = new AddressBook();
     private final Storage storage;
     private final Network network;
-    private final Applier applier;
+
     private final Proposer proposer;
     private final Replica replica;
     private final DiskReserve reserve;
@@ -115,8 +116,10 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
     private LogNode(Storage storage, Network network, List<StateMachine<?>> machines, LogOptions options) {
         this.storage = storage;
         this.network = network;
-        applier = new Applier(Stream.concat(Stream.of(book), machines.stream()).toList(), storage.folder());
-        proposer = new Proposer(network.runId(), applier, options, this::route);
+        Applier applier =
+                new Applier(Stream.concat(Stream.of(book), machines.stream()).toList(), storage.folder());
+        proposer = new Proposer(
+                network.runId(), applier, options, new Pacer(threads, !network.isStandalone()), this::route);
         replica = new Replica(storage, applier, this::applied, options.snapshotThresholdBytes());
         reserve = new DiskReserve(storage, options.segmentBytes(), threads);
         transfer = new SnapshotTransfer(network, storage, threads);
@@ -125,7 +128,7 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
         founding = new Founding(network, storage, threads, supervisor::start);
         view = new View(network, storage, supervisor, reserve, founding, book, options);
         forwarding = new Forwarding(network, supervisor, reserve);
-        inSync = new InSync(network, view, replica::appliedIndex);
+        inSync = new InSync(network, view, replica::appliedCommands);
         membership = new Membership(network, view, supervisor, inSync, book, proposer, threads);
         changes = new Changes(network, view, membership, threads);
     }
@@ -150,7 +153,7 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
         if (network.isStandalone()) return propose(machine, command);
         return propose(machine, command, true)
                 .thenCompose(outcome -> outcome instanceof Outcome.Applied
-                        ? inSync.everywhere(replica.appliedIndex()).thenApply(done -> outcome)
+                        ? inSync.everywhere(replica.appliedCommands()).thenApply(done -> outcome)
                         : CompletableFuture.completedFuture(outcome));
     }
 
@@ -173,7 +176,7 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
 
     /** Never blocks. */
     public LogStatus status() {
-        return view.status(applier.commands(), isBehind(), obstacle().orElse(null));
+        return view.status(replica.appliedCommands(), isBehind(), obstacle().orElse(null));
     }
 
     /**

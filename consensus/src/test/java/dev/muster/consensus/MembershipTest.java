@@ -84,6 +84,23 @@ class MembershipTest extends ClusterTestBase {
     }
 
     @Test
+    void aLeaderWhoseDiskHangsHandsOver() throws IOException {
+        cluster.startAll(3);
+        Node hung = cluster.leader();
+        Node other = cluster.followers().get(0);
+        hung.disk().syncGate = new CompletableFuture<>();
+        try {
+            other.write("on the two that work");
+            eventually()
+                    .until(() -> other.log().status().leader(), leader -> leader != null && !leader.equals(hung.id()));
+            other.write("under one of them");
+        } finally {
+            hung.disk().syncGate.complete(true);
+        }
+        cluster.awaitJournals("on the two that work", "under one of them");
+    }
+
+    @Test
     void aLeaderWithAFullDiskHandsOverAndCatchesUpOnceItHasRoom() throws IOException {
         cluster.startAll(3);
         Node full = cluster.leader();

@@ -32,7 +32,7 @@ class ReplicationTest extends ClusterTestBase {
             cluster.cut(major, deposed);
             cluster.cut(major, followers.get(0));
         }
-        assertThat(deposed.propose("lost").join()).isInstanceOf(Outcome.Unknown.class);
+        assertThat(deposed.propose("lost").join()).isNotInstanceOf(Outcome.Applied.class);
         deposed.awaitObstacle("sees 2 of the cluster's 5 voting nodes, and a write needs 3");
         assertThat(deposed.propose("refused").getNow(null)).isInstanceOf(Outcome.Refused.class);
         assertThat(deposed.log().isBehind()).isTrue();

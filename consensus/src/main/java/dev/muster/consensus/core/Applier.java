@@ -32,7 +32,7 @@ public final class Applier {
     private final Map<Integer, StateMachine<?>> machines = new TreeMap<>();
     private final Map<Long, Long> sequencesByRun = new LinkedHashMap<>();
     private final Path folder;
-    private volatile long commands;
+    private long commands;
     private long timeMs;
 
     public Applier(List<StateMachine<?>> all, Path folder) {
@@ -49,8 +49,7 @@ public final class Applier {
         return machine.equals(machines.get(machine.id()));
     }
 
-    /** Any thread. How many commands have been applied. */
-    public long commands() {
+    long commands() {
         return commands;
     }
 
@@ -67,13 +66,12 @@ public final class Applier {
             sequencesByRun.remove(sequencesByRun.keySet().iterator().next());
         }
         timeMs = Math.max(timeMs, batch.getTimeMs());
-        long before = commands;
+
         List<Object> results = new ArrayList<>(batch.getCommandsCount());
         for (Command command : batch.getCommandsList()) {
-            results.add(machine(command.getMachine())
-                    .apply(command.getBody(), new Stamp(before + results.size() + 1, timeMs)));
+            results.add(machine(command.getMachine()).apply(command.getBody(), new Stamp(++commands, timeMs)));
         }
-        commands = before + results.size();
+
         return results;
     }
 

@@ -62,6 +62,7 @@ public final class Proposer {
     private final LogOptions options;
     private final String timedOut;
     private final Route route;
+    private final Pacer pacer;
 
     // Guarded by this. Futures are completed, and the route is called, outside the lock.
     private final Deque<Proposal> waiting = new ArrayDeque<>();
@@ -70,7 +71,8 @@ public final class Proposer {
     private @Nullable Flight flight;
     private @Nullable String closed;
 
-    public Proposer(long run, Applier applier, LogOptions options, Route route) {
+    public Proposer(long run, Applier applier, LogOptions options, Pacer pacer, Route route) {
+        this.pacer = pacer;
         this.run = run;
         this.applier = applier;
         this.options = options;
@@ -110,6 +112,8 @@ public final class Proposer {
         Flight next;
         synchronized (this) {
             if (flight != null || waiting.isEmpty()) return;
+            if (pendingBytes < BATCH_BYTES && pacer.holds(waiting.size(), this::sendNext)) return;
+            pacer.sent();
             Batch.Builder batch = Batch.newBuilder()
                     .setVersion(Applier.BATCH_VERSION)
                     .setRun(run)
@@ -171,6 +175,7 @@ public final class Proposer {
             landed = flight;
             if (landed == null || landed.batch.getSequence() != batch.getSequence()) return;
             release(landed);
+            pacer.landed(landed.proposals.size() + waiting.size());
         }
         sendNext();
         for (int i = 0; i < landed.proposals.size(); i++) {

@@ -38,6 +38,7 @@ public final class Replica {
     private final long snapshotThresholdBytes;
     private final AtomicLong bytesSinceSnapshot = new AtomicLong();
     private volatile long appliedIndex;
+    private volatile long appliedCommands;
     private volatile @Nullable String halt;
     private volatile long nextSnapshotNanos = System.nanoTime();
     private volatile boolean snapshotsFail;
@@ -77,6 +78,7 @@ public final class Replica {
         try (SnapshotInput snapshot = SnapshotInput.open(storage.snapshotFile())) {
             applier.restore(snapshot);
             appliedIndex = snapshot.header().getIndex();
+            appliedCommands = applier.commands();
             bytesSinceSnapshot.set(0);
         } catch (IOException | RuntimeException | Error e) {
             throw halt("cannot load " + storage.snapshotFile(), e);
@@ -99,6 +101,7 @@ public final class Replica {
             throw halt("cannot apply entry " + index + " of " + storage.folder(), e);
         }
         appliedIndex = index;
+        appliedCommands = applier.commands();
         bytesSinceSnapshot.addAndGet(data.size() + (long) ENTRY_OVERHEAD_BYTES);
         listener.applied(batch, results);
     }
@@ -115,6 +118,12 @@ public final class Replica {
         return failure;
     }
 
+    /** How many commands the state machines show. Unlike the engine's index, it is the same wherever the state is. */
+    public long appliedCommands() {
+        return appliedCommands;
+    }
+
+    /** The engine's index of the last entry that was applied. */
     public long appliedIndex() {
         return appliedIndex;
     }

@@ -62,7 +62,7 @@ public final class Supervisor {
     /** Blocks. A failure is not thrown: it shows in {@link #failure} and is retried. */
     public synchronized void start() {
         stopEngine();
-        if (stopped || replica.haltReason() != null) return;
+        if (stopped) return;
         Attempt next = new Attempt();
         attempt = next;
         try {
@@ -79,7 +79,7 @@ public final class Supervisor {
     public void tick() {
         Attempt current = attempt;
         if (current == null || !current.failed.get() || System.nanoTime() - retryNanos < 0) return;
-        if (!restarting.compareAndSet(false, true)) return;
+        if (replica.haltReason() != null || !restarting.compareAndSet(false, true)) return;
         background.execute(() -> {
             try {
                 start();
@@ -105,12 +105,17 @@ public final class Supervisor {
         stopEngine();
     }
 
+    private synchronized void stopIfCurrent(Attempt failed) {
+        if (attempt == failed) stopEngine();
+    }
+
     private void stopEngine() {
         Attempt current = attempt;
         if (current == null) return;
         current.failed.set(true);
-        if (current.engine != null) current.engine.stop();
-        attempt = null;
+        Engine engine = current.engine;
+        current.engine = null;
+        if (engine != null) engine.stop();
     }
 
     private final class Attempt implements Engine.Events {
@@ -153,6 +158,8 @@ public final class Supervisor {
             if (halt != null) logger.error("Durable writes are refused: {}", reason, cause);
             else if (failure == null) logger.error("Durable writes are refused: {}", reason);
             failure = reason;
+            // At once, or a failed leader would keep the others from electing one that works.
+            background.execute(() -> stopIfCurrent(this));
             changed.run();
         }
     }

@@ -54,6 +54,11 @@ public final class Threads implements Executor {
         ordered.execute(logged(task));
     }
 
+    /** Runs a task that never blocks. */
+    void after(long nanos, Runnable task) {
+        var unused = timer.schedule(logged(task), nanos, TimeUnit.NANOSECONDS);
+    }
+
     public void everyTick(Runnable task) {
         var unused = timer.scheduleWithFixedDelay(logged(task), TICK_MS, TICK_MS, TimeUnit.MILLISECONDS);
     }

@@ -44,7 +44,7 @@ public final class InSync {
         this.network = network;
         this.view = view;
         this.appliedIndex = appliedIndex;
-        keeper = new LeaseKeeper(network, view);
+        keeper = new LeaseKeeper(network, view, appliedIndex);
     }
 
     public boolean isBehind() {
@@ -136,7 +136,7 @@ public final class InSync {
         keeper.setDead(id, dead);
     }
 
-    /** On the leader: whether the node keeps up with the log and its disk has room. */
+    /** On the leader: whether the node keeps up with the log and its disk works. */
     boolean isFit(String id) {
         return keeper.isFit(id);
     }

@@ -12,12 +12,14 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The leader's side of {@link InSync}: answers from the {@link Leases} of the present epoch. Any thread; never blocks. */
 final class LeaseKeeper {
     private final View view;
     private final String self;
+    private final LongSupplier appliedIndex;
 
     // Guarded by this. Futures are completed outside the lock.
     private final NavigableMap<Long, CompletableFuture<ByteString>> waiting = new TreeMap<>();
@@ -25,7 +27,8 @@ final class LeaseKeeper {
     private @Nullable Leases leases;
     private long epoch;
 
-    LeaseKeeper(Network network, View view) {
+    LeaseKeeper(Network network, View view, LongSupplier appliedIndex) {
+        this.appliedIndex = appliedIndex;
         this.view = view;
         self = network.self();
         network.onRequest(Channel.RENEW_LEASE, Report.parser(), this::renew);
@@ -49,7 +52,7 @@ final class LeaseKeeper {
             Set<String> members = View.everyone(view.members());
             dead.retainAll(members);
             members.removeAll(dead);
-            leases = new Leases(members, System.nanoTime());
+            leases = new Leases(members, appliedIndex.getAsLong(), System.nanoTime());
         }
         return leases;
     }

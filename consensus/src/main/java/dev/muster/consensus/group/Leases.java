@@ -38,7 +38,9 @@ final class Leases {
     /** What some node had applied a lease's time ago. A node that lacks it would only hold writes up. */
     private long overdueIndex;
 
-    Leases(Collection<String> members, long now) {
+    /** A new leader has applied all that was acknowledged before it, so every lease requires that much. */
+    Leases(Collection<String> members, long leaderAppliedIndex, long now) {
+        highestApplied = leaderAppliedIndex;
         for (String member : members) holder(member, now).leases.add(new Mark(now + INHERITED_NANOS, 0));
     }
 
@@ -101,7 +103,7 @@ final class Leases {
         return index;
     }
 
-    /** Whether the node keeps up with the log and its disk has room. */
+    /** Whether the node keeps up with the log and its disk works. */
     boolean isFit(String id, long now) {
         Holder holder = holders.get(id);
         return holder != null

@@ -197,7 +197,7 @@ public final class Membership {
         if (!view.members().getVotersList().contains(id)) return new Outcome.Refused<>(name + " is not a voter");
         if (!id.equals(network.self())) {
             if (!network.isUp(id) || !inSync.isFit(id))
-                return new Outcome.Refused<>(name + " is down, behind or out of disk");
+                return new Outcome.Refused<>(name + " is down or behind, or its disk is full or stalled");
             engine().transferLeadership(id);
         }
         if (Threads.waitFor(ELECTION_LIMIT, () -> id.equals(view.leader())))

@@ -104,7 +104,7 @@ public final class View {
     }
 
     boolean canLead() {
-        return reserve.shortage() == null;
+        return reserve.shortage() == null && !storage.log().isStalled(patienceNanos);
     }
 
     /** Why a new write is refused at once, or null. */

@@ -59,9 +59,6 @@ final class RaftClient implements RpcClient {
     @Override
     public void invokeAsync(
             Endpoint endpoint, Object request, InvokeContext context, InvokeCallback callback, long timeoutMs) {
-        // JRaft holds locks here, and the reply comes on an event loop: either way the callback needs its own thread.
-        var unused = requireNonNull(peers)
-                .call(endpoint.getIp(), (Message) request, Duration.ofMillis(timeoutMs))
-                .whenCompleteAsync(callback::complete, callback.executor());
+        requireNonNull(peers).call(endpoint.getIp(), (Message) request, Duration.ofMillis(timeoutMs), callback);
     }
 }

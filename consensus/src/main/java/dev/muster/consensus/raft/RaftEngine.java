@@ -44,9 +44,6 @@ public final class RaftEngine implements Engine {
                         "jraft.internal.closure.threadpool.size.min", "0",
                         "jraft.rpc.closure.threadpool.size.min", "0",
                         "jraft.append.entries.threads.send", "1",
-                        "jraft.timer.global_election_timer_workers", "1",
-                        "jraft.timer.global_vote_timer_workers", "1",
-                        "jraft.timer.global_step_down_timer_workers", "1",
                         // Pooled buffers would keep the size of the largest entry for ever.
                         "jraft.recyclers.maxCapacityPerThread", "0",
                         // Protobuf warns of JRaft's old generated parsers; they only see authenticated peers' bytes.
@@ -103,10 +100,6 @@ public final class RaftEngine implements Engine {
         settings.setSnapshotUri("unused, but without one JRaft takes no snapshots");
         settings.setSnapshotIntervalSecs(0);
         settings.setDisableCli(true);
-        settings.setSharedElectionTimer(true);
-        settings.setSharedVoteTimer(true);
-        settings.setSharedStepDownTimer(true);
-        settings.setSharedSnapshotTimer(true);
         settings.setTimerPoolSize(1);
         settings.setRpcProcessorThreadPoolSize(2);
         settings.getRaftOptions().setMaxElectionDelayMs(300);

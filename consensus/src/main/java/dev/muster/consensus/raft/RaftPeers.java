@@ -2,6 +2,7 @@ package dev.muster.consensus.raft;
 
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.rpc.Connection;
+import com.alipay.sofa.jraft.rpc.InvokeCallback;
 import com.alipay.sofa.jraft.rpc.RpcContext;
 import com.alipay.sofa.jraft.rpc.RpcRequestClosure;
 import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
@@ -18,6 +19,8 @@ import dev.muster.consensus.store.Storage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,8 @@ final class RaftPeers {
     /** The latest news of a commit, until this node holds the entry that it names. */
     private final AtomicReference<@Nullable Notice> notice = new AtomicReference<>();
 
+    private final AtomicBoolean noticeIsQueued = new AtomicBoolean();
+
     RaftPeers(Network network, Storage storage, Threads threads) {
         this.network = network;
         this.storage = storage;
@@ -39,8 +44,19 @@ final class RaftPeers {
         network.onRequest(Channel.RAFT, (from, request) -> received(request));
         network.onMessage(Channel.COMMITTED, Committed.parser(), (leader, committed) -> {
             notice.set(new Notice(leader, committed));
-            threads.inOrder(this::takeNotice);
+            if (noticeIsQueued.compareAndSet(false, true)) queueNotice();
         });
+    }
+
+    private void queueNotice() {
+        try {
+            threads.inOrder(() -> {
+                noticeIsQueued.set(false);
+                takeNotice();
+            });
+        } catch (RejectedExecutionException full) {
+            noticeIsQueued.set(false); // the appends that fill the queue will each look at the notice
+        }
     }
 
     /** Null while there is no engine. */
@@ -48,9 +64,12 @@ final class RaftPeers {
         serving = node;
     }
 
-    CompletableFuture<Message> call(String to, Message request, Duration timeout) {
+    /** JRaft holds locks as it calls, and the reply comes on an event loop: the callback can run on neither thread. */
+    void call(String to, Message request, Duration timeout, InvokeCallback callback) {
         Rpc rpc = Rpc.of(request);
-        return network.request(to, Channel.RAFT, rpc.encode(request), timeout).thenApply(rpc::response);
+        var unused = network.request(to, Channel.RAFT, rpc.encode(request), timeout)
+                .thenApply(rpc::response)
+                .whenCompleteAsync(callback::complete, threads::inOrder);
     }
 
     private CompletableFuture<ByteString> received(ByteString request) {

@@ -6,14 +6,26 @@ import com.alipay.sofa.jraft.storage.RaftMetaStorage;
 import dev.muster.consensus.store.StateFile;
 
 /** JRaft's view of the state file. Its own storage makes a new file for each vote, which a full disk would stop. */
-record RaftVote(StateFile file, Attempts attempts) implements RaftMetaStorage {
+final class RaftVote implements RaftMetaStorage {
+    private final StateFile file;
+    private final Attempts attempts;
+    private volatile boolean stopped;
+
+    RaftVote(StateFile file, Attempts attempts) {
+        this.file = file;
+        this.attempts = attempts;
+    }
+
     @Override
     public boolean init(RaftMetaStorageOptions options) {
         return true;
     }
 
+    /** A timer may still be running, and is about to be interrupted, which would close the file under the next engine. */
     @Override
-    public void shutdown() {}
+    public void shutdown() {
+        stopped = true;
+    }
 
     @Override
     public long getTerm() {
@@ -38,7 +50,8 @@ record RaftVote(StateFile file, Attempts attempts) implements RaftMetaStorage {
 
     @Override
     public boolean setTermAndVotedFor(long term, PeerId peer) {
-        return attempts.succeeds(
-                () -> file.update(state -> state.setTerm(term).setVotedFor(peer.isEmpty() ? "" : peer.getIp())));
+        return !stopped
+                && attempts.succeeds(() ->
+                        file.update(state -> state.setTerm(term).setVotedFor(peer.isEmpty() ? "" : peer.getIp())));
     }
 }

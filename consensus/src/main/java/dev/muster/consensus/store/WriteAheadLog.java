@@ -26,6 +26,9 @@ public final class WriteAheadLog implements Closeable {
     private long lastFrame;
     private @Nullable Segment lastWritten;
 
+    private volatile boolean writing;
+    private volatile long writeBeganNanos;
+
     private final Object commitLock = new Object();
     private volatile long commitIndex;
     private long announcedIndex;
@@ -165,6 +168,11 @@ public final class WriteAheadLog implements Closeable {
         }
     }
 
+    /** Whether a write has been waiting for the disk for longer than that. */
+    public boolean isStalled(long nanos) {
+        return writing && System.nanoTime() - writeBeganNanos > nanos;
+    }
+
     /** How many bytes can be appended without asking the file system for space. */
     public int room() {
         Segment newest = segments.newest();
@@ -191,6 +199,8 @@ public final class WriteAheadLog implements Closeable {
         Frame frame = new Frame(lastFrame + 1, firstIndex, commitIndex, entries.size(), bodyBytes, restart);
         Segment segment = segmentWithRoom(frame.totalBytes());
         int start = segment.end;
+        writeBeganNanos = System.nanoTime();
+        writing = true;
         try {
             buffer.clear();
             int position = put(segment, start, frame.encode(segment.salt + start));
@@ -203,6 +213,8 @@ public final class WriteAheadLog implements Closeable {
         } catch (IOException e) {
             debris.put(segment, start + frame.totalBytes());
             throw e;
+        } finally {
+            writing = false;
         }
         segment.end = start + frame.totalBytes();
         lastFrame = frame.number();

@@ -29,7 +29,7 @@ class LeasesTest {
     @Property(tries = 200, seed = "1")
     void noNodeInSyncLacksWhatWasReleasedAndNothingWaitsLongerThanALease(@ForAll long seed) {
         Random random = new Random(seed);
-        Leases leases = new Leases(List.of(), 0);
+        Leases leases = new Leases(List.of(), 0, 0);
         Map<String, Long> applied = new HashMap<>(Map.of("a", 0L, "b", 0L, "c", 0L));
         NavigableMap<Long, Long> leaderAppliedAt = new TreeMap<>(Map.of(-Leases.LEASE_NANOS, 0L));
         List<Held> held = new ArrayList<>();
@@ -59,7 +59,7 @@ class LeasesTest {
 
     @Test
     void aNodeThatLagsByALeaseGetsNoneUntilItCatchesUp() {
-        Leases leases = new Leases(List.of(), 0);
+        Leases leases = new Leases(List.of(), 0, 0);
         leases.applied("a", report(9), 0);
         leases.grant("a", VOTERS, 0);
         long later = Leases.LEASE_NANOS;
@@ -73,15 +73,23 @@ class LeasesTest {
 
     @Test
     void aLeaderThatNoMajorityReportsToGrantsNothing() {
-        Leases leases = new Leases(List.of(), 0);
+        Leases leases = new Leases(List.of(), 0, 0);
         leases.applied("b", report(1), 0);
         leases.applied("a", report(1), Leases.LEASE_NANOS);
         assertThat(leases.grant("a", VOTERS, Leases.LEASE_NANOS).getGranted()).isFalse();
     }
 
     @Test
+    void aNewLeaderRequiresWhatItHasAppliedBeforeItReportsToItself() {
+        Leases leases = new Leases(VOTERS, 9, 0);
+        leases.applied("b", report(3), 0);
+        leases.applied("c", report(4), 0);
+        assertThat(leases.grant("b", VOTERS, 0).getRequiredIndex()).isEqualTo(9);
+    }
+
+    @Test
     void aNewLeaderWaitsOutTheLeasesOfItsPredecessor() {
-        Leases leases = new Leases(VOTERS, 0);
+        Leases leases = new Leases(VOTERS, 0, 0);
         leases.applied("a", report(5), 0);
         leases.applied("b", report(5), 0);
         assertThat(leases.everywhereIndex(Leases.INHERITED_NANOS - 1)).isZero();
