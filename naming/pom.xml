@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>
+      <artifactId>muster-cluster</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
       <artifactId>muster-consensus</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -25,6 +30,13 @@
     <dependency>
       <groupId>org.pcollections</groupId>
       <artifactId>pcollections</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-cluster</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -96,6 +96,10 @@ public final class PeerTransport implements AutoCloseable {
         return roster.self();
     }
 
+    public long wallClockMs() {
+        return settings.wallClockMs().getAsLong();
+    }
+
     /** Keeps the address connected from now on. This node's own is ignored. */
     public void dial(NodeAddress address) {
         if (!address.equals(settings.self()) && given.add(address)) {

@@ -1,31 +1,45 @@
 package dev.muster.naming;
 
+import dev.muster.naming.distro.Distro;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** The ephemeral instances that one client connection keeps alive. Use it from one thread at a time. */
-public final class ConnectionInstances implements Registry.Holder {
+public final class ConnectionInstances {
     private final Registry registry;
+    private final Distro distro;
+    private final long connection;
     private final Set<ServiceName> services = new HashSet<>();
 
-    ConnectionInstances(Registry registry) {
+    ConnectionInstances(Registry registry, Distro distro, long connection) {
         this.registry = registry;
+        this.distro = distro;
+        this.connection = connection;
     }
 
     /** Replaces whatever this connection had in the service; an empty list deregisters. */
     public void register(ServiceName service, List<Instance> instances) {
         if (instances.isEmpty()) {
-            if (services.remove(service)) registry.put(service, this, List.of());
+            if (services.remove(service)) distro.register(connection, service, List.of());
             return;
         }
         registry.checkKind(service, true);
-        services.add(registry.put(service, this, List.copyOf(instances)));
+        services.add(distro.register(connection, service, List.copyOf(instances)));
     }
 
-    /** The connection is gone, and its instances with it. */
+    /** The connection is gone, and its instances with it. While the node drains, this is {@link #release}. */
     public void close() {
-        services.forEach(service -> registry.put(service, this, List.of()));
+        disconnect(false);
+    }
+
+    /** This node is sending the client elsewhere. Its instances stay for 30 s, or until it registers them again. */
+    public void release() {
+        disconnect(true);
+    }
+
+    private void disconnect(boolean byThisNode) {
+        services.forEach(service -> distro.disconnect(connection, service, byThisNode));
         services.clear();
     }
 }

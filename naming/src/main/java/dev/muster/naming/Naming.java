@@ -1,7 +1,9 @@
 package dev.muster.naming;
 
-import java.util.concurrent.Executors;
+import dev.muster.naming.distro.Distro;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
@@ -15,13 +17,16 @@ public final class Naming implements AutoCloseable {
     /** A client retries within 5 s of a server's return and registers again within 3 s more. */
     private static final long CLIENTS_RETURN_MS = 15_000;
 
-    private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "muster-naming"));
+    /** Peers may still send changes after {@link #close}; the timers that those ask for are dropped. */
+    private final ScheduledExecutorService timer = new ScheduledThreadPoolExecutor(
+            1, task -> new Thread(task, "muster-naming"), new ThreadPoolExecutor.DiscardPolicy());
+
     private final RunningClock clock = new RunningClock(() -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
     private final Subscriptions subscriptions = new Subscriptions(this::after);
     private final Registry registry = new Registry(clock, subscriptions);
-    private final HeartbeatInstances heartbeats = new HeartbeatInstances(registry, clock);
-    private final AtomicLong lastWallMs = new AtomicLong();
+    private final Distro distro = new Distro(registry, this::after);
+    private final HeartbeatInstances heartbeats = new HeartbeatInstances(registry, distro);
+    private final AtomicLong lastConnection = new AtomicLong();
     private final boolean restarted;
 
     /** A node that has {@code restarted} has run before, so clients may be on their way back. */
@@ -43,7 +48,11 @@ public final class Naming implements AutoCloseable {
     }
 
     public ConnectionInstances connect() {
-        return new ConnectionInstances(registry);
+        return new ConnectionInstances(registry, distro, lastConnection.incrementAndGet());
+    }
+
+    public Distro distro() {
+        return distro;
     }
 
     /** See {@link RunningClock}. */
@@ -51,11 +60,12 @@ public final class Naming implements AutoCloseable {
         return clock.getAsLong();
     }
 
-    /** Wall-clock time for stamping lists. It never goes backwards: clients ignore a list older than the one they hold. */
+    /**
+     * The time of day for stamping lists. It goes backwards neither on this node nor from one node to another: clients
+     * ignore a list older than the one they hold.
+     */
     public long listTimeMs() {
-        long now = System.currentTimeMillis();
-        long last = lastWallMs.get();
-        return now <= last ? last : lastWallMs.accumulateAndGet(now, Math::max);
+        return distro.clusterTimeMs();
     }
 
     /**
@@ -68,13 +78,14 @@ public final class Naming implements AutoCloseable {
 
     @Override
     public void close() {
+        distro.flush();
         timer.shutdownNow();
     }
 
     private void tick() {
         after(TICK_MS, this::tick);
         clock.tick();
-        heartbeats.expire();
+        distro.tick();
         registry.sweep();
     }
 

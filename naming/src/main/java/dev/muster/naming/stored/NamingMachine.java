@@ -6,6 +6,7 @@ import dev.muster.consensus.StateMachine;
 import dev.muster.naming.ClusterSettings;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
+import dev.muster.naming.InstanceFormat;
 import dev.muster.naming.Registry;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.ServiceSettings;
@@ -60,13 +61,13 @@ public final class NamingMachine implements StateMachine<Boolean> {
         TreePMap<Endpoint, Instance> instances = service.instances();
         return switch (command.getActionCase()) {
             case REGISTER -> {
-                Instance instance = StoredFormat.decode(command.getRegister());
+                Instance instance = InstanceFormat.decode(command.getRegister(), false);
                 yield service.withInstances(instances.plus(instance.endpoint(), instance));
             }
-            case DEREGISTER -> service.withInstances(instances.minus(StoredFormat.decode(command.getDeregister())));
+            case DEREGISTER -> service.withInstances(instances.minus(InstanceFormat.decode(command.getDeregister())));
             case SET_HEALTH -> {
                 Stored.Health health = command.getSetHealth();
-                Instance known = instances.get(StoredFormat.decode(health.getEndpoint()));
+                Instance known = instances.get(InstanceFormat.decode(health.getEndpoint()));
                 yield known == null
                         ? service
                         : service.withInstances(
@@ -108,7 +109,7 @@ public final class NamingMachine implements StateMachine<Boolean> {
                     .writeDelimitedTo(out);
         }
         for (Instance instance : service.instances().values()) {
-            command.setRegister(StoredFormat.encode(instance)).build().writeDelimitedTo(out);
+            command.setRegister(InstanceFormat.encode(instance)).build().writeDelimitedTo(out);
         }
     }
 

@@ -1,8 +1,6 @@
 package dev.muster.naming.stored;
 
 import dev.muster.naming.ClusterSettings;
-import dev.muster.naming.Endpoint;
-import dev.muster.naming.Instance;
 import dev.muster.naming.Metadata;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.ServiceSettings;
@@ -21,41 +19,6 @@ final class StoredFormat {
 
     static ServiceName service(Stored.Command command) {
         return new ServiceName(command.getNamespace(), command.getGroup(), command.getService());
-    }
-
-    static Stored.Endpoint encode(Endpoint endpoint) {
-        return Stored.Endpoint.newBuilder()
-                .setIp(endpoint.ip())
-                .setPort(endpoint.port())
-                .build();
-    }
-
-    static Endpoint decode(Stored.Endpoint endpoint) {
-        return new Endpoint(endpoint.getIp(), endpoint.getPort());
-    }
-
-    static Stored.Instance encode(Instance instance) {
-        return Stored.Instance.newBuilder()
-                .setEndpoint(encode(instance.endpoint()))
-                .setCluster(instance.cluster())
-                .setWeight(instance.weight())
-                .setHealthy(instance.healthy())
-                .setEnabled(instance.enabled())
-                .setMetadata(instance.metadata().toBytes())
-                .setId(instance.id())
-                .build();
-    }
-
-    static Instance decode(Stored.Instance instance) {
-        return new Instance(
-                decode(instance.getEndpoint()),
-                instance.getCluster(),
-                instance.getWeight(),
-                instance.getHealthy(),
-                instance.getEnabled(),
-                false,
-                Metadata.fromBytes(instance.getMetadata()),
-                instance.getId());
     }
 
     static Stored.Settings encode(ServiceSettings settings) {

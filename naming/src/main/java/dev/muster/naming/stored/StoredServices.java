@@ -5,6 +5,7 @@ import dev.muster.consensus.ReplicatedLog;
 import dev.muster.naming.ClusterSettings;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
+import dev.muster.naming.InstanceFormat;
 import dev.muster.naming.NamingException;
 import dev.muster.naming.NamingException.Reason;
 import dev.muster.naming.Registry;
@@ -35,11 +36,11 @@ public final class StoredServices {
     public CompletableFuture<?> register(ServiceName service, Instance instance) {
         ProbePolicy.checkLiteral(instance.endpoint().ip());
         registry.checkKind(service, false);
-        return propose(StoredFormat.command(service).setRegister(StoredFormat.encode(instance)));
+        return propose(StoredFormat.command(service).setRegister(InstanceFormat.encode(instance)));
     }
 
     public CompletableFuture<?> deregister(ServiceName service, Endpoint endpoint) {
-        return propose(StoredFormat.command(service).setDeregister(StoredFormat.encode(endpoint)));
+        return propose(StoredFormat.command(service).setDeregister(InstanceFormat.encode(endpoint)));
     }
 
     public CompletableFuture<?> create(ServiceName service, ServiceSettings settings) {
@@ -68,7 +69,7 @@ public final class StoredServices {
     CompletableFuture<?> setHealth(ServiceName service, Endpoint endpoint, boolean healthy) {
         return propose(StoredFormat.command(service)
                 .setSetHealth(Stored.Health.newBuilder()
-                        .setEndpoint(StoredFormat.encode(endpoint))
+                        .setEndpoint(InstanceFormat.encode(endpoint))
                         .setHealthy(healthy)));
     }
 
