@@ -26,6 +26,7 @@
     <module>nacos</module>
     <module>server</module>
     <module>bench</module>
+    <module>acceptance</module>
   </modules>
 
   <properties>

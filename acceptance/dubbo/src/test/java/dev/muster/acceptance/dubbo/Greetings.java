@@ -1,0 +1,5 @@
+package dev.muster.acceptance.dubbo;
+
+public interface Greetings {
+    String greet(String name);
+}

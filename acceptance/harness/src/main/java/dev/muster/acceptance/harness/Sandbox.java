@@ -1,0 +1,136 @@
+package dev.muster.acceptance.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.TestWatcher;
+
+/**
+ * The folder, ports and processes of one test class, which registers it in a static {@code @RegisterExtension} field.
+ * It prints what the processes wrote when a test fails, and leaves nothing behind. Any thread.
+ */
+public final class Sandbox implements BeforeAllCallback, AfterAllCallback, TestWatcher {
+    private static final int PROGRAMS_PRINTED = 4;
+
+    private final List<Program> programs = new CopyOnWriteArrayList<>();
+    private final List<PortLease> leases = new CopyOnWriteArrayList<>();
+    private final Thread onInterruptedBuild = new Thread(() -> programs.forEach(Program::kill));
+    private @Nullable Path root;
+
+    @Override
+    public void beforeAll(ExtensionContext context) throws IOException {
+        // The space makes every test a test of the launcher's quoting.
+        root = Files.createTempDirectory("muster acceptance");
+        Runtime.getRuntime().addShutdownHook(onInterruptedBuild);
+        Files.createDirectory(distribution());
+        String tarball = Objects.requireNonNull(System.getProperty("muster.tarball"), "muster.tarball is not set");
+        Program tar = run(
+                "tar",
+                List.of(
+                        "tar",
+                        "xzf",
+                        tarball,
+                        "--strip-components=1",
+                        "-C",
+                        distribution().toString()));
+        assertThat(tar.awaitExit()).as(tar::output).isZero();
+        programs.remove(tar);
+    }
+
+    /** A server with its own empty home and its own ports, not yet started. */
+    public Node node() throws IOException {
+        return new Node(this, distribution().resolve("bin/muster"), folder("home"), freePort());
+    }
+
+    /** A port that is this sandbox's to listen on, as are the ports that a server derives from it. */
+    public int freePort() throws IOException {
+        PortLease lease = PortLease.take();
+        leases.add(lease);
+        return lease.port();
+    }
+
+    public Path folder(String prefix) throws IOException {
+        return Files.createTempDirectory(root(), prefix);
+    }
+
+    public Program run(String name, List<String> command) throws IOException {
+        return run(name, command, Map.of());
+    }
+
+    public Program run(String name, List<String> command, Map<String, String> environment) throws IOException {
+        var builder = new ProcessBuilder(command).directory(root().toFile());
+        builder.environment().putAll(environment);
+        var program = new Program(name, builder, Files.createTempFile(root(), "output", ".txt"));
+        programs.add(program);
+        return program;
+    }
+
+    /** Runs a class of the test classpath in its own JVM, which claims 127.0.0.1 and has a temporary home folder. */
+    public Program java(Class<?> main, Map<String, ?> systemProperties) throws IOException {
+        var command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Duser.home=" + folder("user"),
+                "-Djava.io.tmpdir=" + folder("tmp"),
+                "-Dcom.alibaba.nacos.client.local.ip=127.0.0.1",
+                "-Dcom.alibaba.nacos.client.naming.local.ip=127.0.0.1"));
+        systemProperties.forEach((key, value) -> command.add("-D" + key + "=" + value));
+        command.add(main.getName());
+        return run(main.getSimpleName(), command, Map.of("CLASSPATH", System.getProperty("java.class.path")));
+    }
+
+    @Override
+    public void testFailed(ExtensionContext context, @Nullable Throwable cause) {
+        printOutput(context);
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) throws IOException {
+        if (context.getExecutionException().isPresent()) {
+            printOutput(context);
+        }
+        programs.forEach(Program::kill);
+        Runtime.getRuntime().removeShutdownHook(onInterruptedBuild);
+        for (PortLease lease : leases) {
+            lease.close();
+        }
+        try (var files = Files.walk(root())) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    /** Prints the programs that still run and the last few that were started. */
+    private void printOutput(ExtensionContext context) {
+        var text = new StringBuilder("===== Output of the programs behind " + context.getDisplayName() + "\n");
+        List<Program> all = List.copyOf(programs);
+        for (int i = 0; i < all.size(); i++) {
+            if (all.get(i).isAlive() || i >= all.size() - PROGRAMS_PRINTED) {
+                text.append(all.get(i).describe());
+            }
+        }
+        System.err.print(text);
+    }
+
+    private Path distribution() {
+        return root().resolve("distribution");
+    }
+
+    private Path root() {
+        return Objects.requireNonNull(root, "Register the sandbox in a static field");
+    }
+}

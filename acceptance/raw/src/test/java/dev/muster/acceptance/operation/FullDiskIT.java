@@ -1,0 +1,75 @@
+package dev.muster.acceptance.operation;
+
+import static dev.muster.acceptance.harness.Await.eventually;
+import static dev.muster.acceptance.harness.Prerequisites.requireCommand;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.muster.acceptance.harness.NacosApi;
+import dev.muster.acceptance.harness.Node;
+import dev.muster.acceptance.harness.Program;
+import dev.muster.acceptance.harness.Reply;
+import dev.muster.acceptance.harness.Sandbox;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The disk is a small tmpfs in a mount namespace of the test's own, which needs Linux but no privileges. */
+class FullDiskIT {
+    private static final String MOUNT = "mount -t tmpfs -o size=48m tmpfs \"$0\"";
+    private static final String CONTENT = "x".repeat(100_000);
+
+    @RegisterExtension
+    static final Sandbox sandbox = new Sandbox();
+
+    @Test
+    void durableWritesAreRefusedWhileTheRestGoesOnAndFreeingSpaceIsEnough() throws Exception {
+        Path disk = sandbox.folder("disk");
+        requireCommand(sandbox, "unshare", "-rm", "sh", "-c", MOUNT + " && nsenter --version", disk.toString());
+        // The disk lasts as long as this process, and so outlasts a server.
+        Program holder = sandbox.run(
+                "disk", List.of("unshare", "-rm", "sh", "-c", MOUNT + " && echo mounted && exec cat", disk.toString()));
+        holder.awaitOutput("mounted");
+        List<String> inside =
+                List.of("nsenter", "-t", String.valueOf(holder.pid()), "-U", "-m", "--preserve-credentials");
+        Path ballast = Path.of("/proc/" + holder.pid() + "/root" + disk, "ballast");
+        Node node = sandbox.node().in(disk).under(inside).start();
+        NacosApi api = node.api();
+        api.publish("before", "text");
+
+        assertThatIOException().isThrownBy(() -> Files.write(ballast, new byte[48 << 20]));
+        int accepted = 0;
+        Reply refusal = api.tryPublish("config-0", CONTENT);
+        while (refusal.status() == 200) {
+            assertThat(++accepted).as("writes accepted on a full disk").isLessThan(500);
+            refusal = api.tryPublish("config-" + accepted, CONTENT);
+        }
+
+        assertThat(refusal.status()).as(refusal::toString).isIn(500, 503, 507);
+        assertThat(refusal.text()).containsIgnoringCase("disk");
+        api.tryRead("config-" + accepted).hasStatus(404);
+        assertThat(api.read("before")).isEqualTo("text");
+        api.register("ephemeral", 8001);
+        assertThat(api.ports("ephemeral")).containsExactly(8001);
+        long linesLogged = node.program().output().lines().count();
+        for (int i = 0; i < 100; i++) {
+            api.tryPublish("before", CONTENT).hasStatus(refusal.status());
+        }
+        assertThat(node.program().output().lines().count() - linesLogged)
+                .as("lines logged for 100 refusals")
+                .isLessThan(10);
+
+        Files.delete(ballast);
+        eventually(() -> api.publish("after", CONTENT));
+
+        node.kill();
+        node.start();
+        assertThat(api.read("before")).isEqualTo("text");
+        assertThat(api.read("after")).isEqualTo(CONTENT);
+        for (int i = 0; i < accepted; i++) {
+            assertThat(api.read("config-" + i)).isEqualTo(CONTENT);
+        }
+    }
+}
