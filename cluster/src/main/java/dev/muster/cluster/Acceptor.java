@@ -2,17 +2,19 @@ package dev.muster.cluster;
 
 import dev.muster.cluster.AddressStatus.State;
 import dev.muster.cluster.wire.Hello;
+import io.netty.channel.Channel;
+import io.vertx.core.Future;
 import io.vertx.core.net.NetSocket;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
-/** The connections that other nodes and tools dialled to this node, on the loop. */
+/** The connections that other nodes dialled to this node, on the loop. */
 final class Acceptor implements Connection.Owner, PeerListener {
     static final int MAX_HANDSHAKES = 128;
     private static final int MAX_CALLERS = 1024;
@@ -20,19 +22,17 @@ final class Acceptor implements Connection.Owner, PeerListener {
     private static final class Caller {
         final long serial;
         final boolean bulk;
-        /** Null for a tool. */
-        @Nullable
         Peer peer;
-
         boolean inUse;
 
-        Caller(long serial, boolean bulk) {
+        Caller(long serial, boolean bulk, Peer peer) {
             this.serial = serial;
             this.bulk = bulk;
+            this.peer = peer;
         }
 
         boolean sharesLaneWith(Caller other) {
-            return peer != null && other.peer != null && peer.runId() == other.peer.runId() && bulk == other.bulk;
+            return peer.runId() == other.peer.runId() && bulk == other.bulk;
         }
     }
 
@@ -42,6 +42,7 @@ final class Acceptor implements Connection.Owner, PeerListener {
     private final Consumer<Peer> onDialledBy;
     private final Set<Connection> handshakes = new LinkedHashSet<>();
     private final Map<Connection, Caller> callers = new HashMap<>();
+    private final Set<Channel> ports = new HashSet<>();
     private long lastSerial;
 
     Acceptor(Roster roster, TransportSettings settings, Handlers handlers, Consumer<Peer> onDialledBy) {
@@ -57,6 +58,7 @@ final class Acceptor implements Connection.Owner, PeerListener {
             handshakes.iterator().next().close(new DialException(State.TIMED_OUT, "too many handshakes"));
         }
         var connection = new Connection(socket, false, settings.secret(), settings.wallClockMs(), this);
+        ports.add(connection.channel().parent());
         handshakes.add(connection);
         connection.start();
     }
@@ -64,6 +66,18 @@ final class Acceptor implements Connection.Owner, PeerListener {
     void announce() {
         callers.keySet()
                 .forEach(connection -> connection.sendHello(roster.self().toHello()));
+    }
+
+    /**
+     * Closes the ports that peers use while their connections are still open, so that their first redial is refused.
+     * Vert.x, left to close them, goes on accepting for a moment and logs each such connection as an error.
+     */
+    Future<?> stopListening() {
+        return Future.join(ports.stream()
+                .map(port -> Future.future(closed -> {
+                    var unused = port.close().addListener(done -> closed.complete());
+                }))
+                .toList());
     }
 
     void close(DialException why) {
@@ -84,13 +98,8 @@ final class Acceptor implements Connection.Owner, PeerListener {
             // Also to a node about to be refused, which then reaches the same verdict and can name the cause.
             connection.sendHello(roster.self().toHello().setDuplicateId(roster.isDuplicate(hello)));
         }
-        if (hello.getNodeId() == 0) {
-            Connection.checkProtocol(hello);
-            callers.put(connection, new Caller(++lastSerial, false));
-            return;
-        }
         Peer peer = roster.admit(hello);
-        callers.computeIfAbsent(connection, unused -> new Caller(++lastSerial, hello.getBulk())).peer = peer;
+        callers.computeIfAbsent(connection, unused -> new Caller(++lastSerial, hello.getBulk(), peer)).peer = peer;
         if (first) {
             onDialledBy.accept(peer);
         }
@@ -119,8 +128,7 @@ final class Acceptor implements Connection.Owner, PeerListener {
     /** Whatever a former run still has in flight must not arrive after its successor is up. */
     @Override
     public void up(Peer peer) {
-        closeCallers(caller ->
-                caller.peer != null && caller.peer.id().equals(peer.id()) && caller.peer.runId() != peer.runId());
+        closeCallers(caller -> caller.peer.id().equals(peer.id()) && caller.peer.runId() != peer.runId());
     }
 
     private void closeCallers(Predicate<Caller> outdated) {

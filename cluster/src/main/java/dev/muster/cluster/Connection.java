@@ -20,10 +20,11 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One socket between two nodes, or a tool and a node: authentication, frames, heartbeats and calls. It lives on the
+ * One socket between two nodes: authentication, frames, heartbeats and calls. It lives on the
  * socket's event loop, and only {@link #send} and {@link #request} are for other threads.
  *
  * <p>Time is counted in ticks that this process lived through, so its own pause is never taken for the other's silence.
+ * The dialler sends heartbeats, and the answerer only acknowledges what it reads, so hearing it proves both directions.
  */
 final class Connection extends ByteToMessageDecoder {
     static final int PROTOCOL = 1;
@@ -31,6 +32,7 @@ final class Connection extends ByteToMessageDecoder {
 
     static final long TICK_MS = 100;
     static final int HEARTBEAT_TICKS = 3;
+    private static final long ACKNOWLEDGE_NANOS = TimeUnit.MILLISECONDS.toNanos((HEARTBEAT_TICKS + 1) * TICK_MS);
     private static final int SILENCE_TICKS = 30;
     private static final int HANDSHAKE_TICKS = 50;
 
@@ -47,6 +49,7 @@ final class Connection extends ByteToMessageDecoder {
     }
 
     private final Channel channel;
+    private final boolean dialler;
     private final Owner owner;
     private final LongSupplier wallClockMs;
     private final Authentication authentication;
@@ -56,12 +59,14 @@ final class Connection extends ByteToMessageDecoder {
     private @Nullable Future<?> ticker;
     private boolean authenticated;
     private boolean introduced;
+    private long heartbeatNanos = System.nanoTime();
     private long ticks;
     private int silentTicks;
     private volatile boolean closed;
 
     Connection(NetSocket socket, boolean dialler, PeerSecret secret, LongSupplier wallClockMs, Owner owner) {
         this.channel = ((NetSocketInternal) socket).channelHandlerContext().channel();
+        this.dialler = dialler;
         this.owner = owner;
         this.wallClockMs = wallClockMs;
         this.authentication = new Authentication(secret, dialler, bytes -> {
@@ -118,6 +123,10 @@ final class Connection extends ByteToMessageDecoder {
         return calls.start(channel, payload, timeout);
     }
 
+    Channel channel() {
+        return channel;
+    }
+
     long clockSkewMs() {
         return skew.skewMs();
     }
@@ -157,16 +166,25 @@ final class Connection extends ByteToMessageDecoder {
             close(new DialException(
                     State.TIMED_OUT, "nothing was heard from the node for " + SILENCE_TICKS * TICK_MS / 1000 + " s"));
         } else {
-            if (ticks % HEARTBEAT_TICKS == 0) {
-                sendUrgent(new Frame(Frame.HEARTBEAT, 0, 0, skew.heartbeat()));
+            if (ticks % HEARTBEAT_TICKS == 0 && dialler) {
+                sendHeartbeat();
             }
             calls.expire();
         }
     }
 
+    private void sendHeartbeat() {
+        heartbeatNanos = System.nanoTime();
+        sendUrgent(new Frame(Frame.HEARTBEAT, 0, 0, skew.heartbeat()));
+    }
+
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
         silentTicks = 0;
+        if (!dialler && introduced && System.nanoTime() - heartbeatNanos > ACKNOWLEDGE_NANOS) {
+            // The dialler's heartbeat may be queued far behind what is arriving now.
+            sendHeartbeat();
+        }
         try {
             if (!closed && !authenticated && authentication.advance(in)) {
                 authenticated = true;
@@ -198,7 +216,13 @@ final class Connection extends ByteToMessageDecoder {
                 introduced = true;
                 owner.hello(this, hello);
             }
-            case Frame.HEARTBEAT -> skew.onHeartbeat(frame.payload());
+            case Frame.HEARTBEAT -> {
+                skew.onHeartbeat(frame.payload());
+                if (!dialler) {
+                    // At once, so that after a pause the answer arrives before a replacement connection can open.
+                    sendHeartbeat();
+                }
+            }
             case Frame.MESSAGE, Frame.REQUEST -> owner.received(this, frame);
             case Frame.REPLY -> calls.complete(frame.callId(), frame.payload());
             case Frame.FAILURE ->

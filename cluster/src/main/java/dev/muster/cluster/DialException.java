@@ -6,7 +6,7 @@ import java.net.ConnectException;
 import java.net.UnknownHostException;
 
 /** Why a connection to a peer port could not be made or has ended. The message is meant for an operator. */
-public final class DialException extends RuntimeException {
+final class DialException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final State state;
@@ -32,7 +32,7 @@ public final class DialException extends RuntimeException {
         return new DialException(State.DISCONNECTED, port + " cannot be reached: " + cause.getMessage());
     }
 
-    public State state() {
+    State state() {
         return state;
     }
 

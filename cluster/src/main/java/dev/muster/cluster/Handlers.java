@@ -9,7 +9,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,7 +20,6 @@ final class Handlers {
 
     final Map<Integer, BiConsumer<Peer, ByteString>> messages = new ConcurrentHashMap<>();
     final Map<Integer, BiFunction<Peer, ByteString, CompletionStage<ByteString>>> requests = new ConcurrentHashMap<>();
-    final Map<Integer, Function<ByteString, CompletionStage<ByteString>>> toolRequests = new ConcurrentHashMap<>();
 
     static <H> void register(Map<Integer, H> handlers, int channel, H handler) {
         Frame.checkChannel(channel);
@@ -30,15 +28,14 @@ final class Handlers {
         }
     }
 
-    /** The sender is null for a tool. */
-    void dispatch(Connection connection, @Nullable Peer sender, Frame frame) {
+    void dispatch(Connection connection, Peer sender, Frame frame) {
         if (frame.type() == Frame.REQUEST) {
             var unused = answer(sender, frame)
                     .whenComplete((reply, failure) -> reply(connection, frame.callId(), reply, failure));
             return;
         }
         var handler = messages.get(frame.channel());
-        if (sender != null && handler != null) {
+        if (handler != null) {
             try {
                 handler.accept(sender, frame.payload());
             } catch (RuntimeException e) {
@@ -48,22 +45,16 @@ final class Handlers {
         }
     }
 
-    private CompletionStage<ByteString> answer(@Nullable Peer sender, Frame request) {
+    private CompletionStage<ByteString> answer(Peer sender, Frame request) {
+        var handler = requests.get(request.channel());
         try {
-            return sender == null
-                    ? handlerIn(toolRequests, request).apply(request.payload())
-                    : handlerIn(requests, request).apply(sender, request.payload());
+            if (handler == null) {
+                throw new IllegalStateException("the node does not serve channel " + request.channel());
+            }
+            return handler.apply(sender, request.payload());
         } catch (RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         }
-    }
-
-    private static <H> H handlerIn(Map<Integer, H> handlers, Frame request) {
-        H handler = handlers.get(request.channel());
-        if (handler == null) {
-            throw new IllegalStateException("the node does not serve channel " + request.channel());
-        }
-        return handler;
     }
 
     private static void reply(

@@ -30,14 +30,24 @@ public final class PeerSecret {
         return new PeerSecret("random", HexFormat.of().formatHex(RandomIds.bytes(32)));
     }
 
+    /** Proves the secret over a message of the caller's. No signature can serve as a proof in the peer handshake. */
+    public byte[] sign(byte[] message) {
+        return mac('S').doFinal(message);
+    }
+
     /** The role stops a proof from being reflected to its sender, and the two challenges from being replayed. */
     byte[] proof(boolean byDialler, byte[] diallerChallenge, byte[] answererChallenge) {
+        Mac mac = mac(byDialler ? 'D' : 'A');
+        mac.update(diallerChallenge);
+        return mac.doFinal(answererChallenge);
+    }
+
+    private Mac mac(char purpose) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);
             mac.init(secret);
-            mac.update((byte) (byDialler ? 'D' : 'A'));
-            mac.update(diallerChallenge);
-            return mac.doFinal(answererChallenge);
+            mac.update((byte) purpose);
+            return mac;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("every Java platform has " + ALGORITHM, e);
         }

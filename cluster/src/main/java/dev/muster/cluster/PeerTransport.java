@@ -25,7 +25,6 @@ import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -122,11 +121,6 @@ public final class PeerTransport implements AutoCloseable {
         Handlers.register(handlers.requests, channel, handler);
     }
 
-    /** Serves {@link PeerClient}s, which reach no other handlers. */
-    public void onToolRequest(int channel, Function<ByteString, CompletionStage<ByteString>> handler) {
-        Handlers.register(handlers.toolRequests, channel, handler);
-    }
-
     /** The listener is first told of each peer that is up already. */
     public void addListener(PeerListener listener) {
         onLoop(() -> roster.addListener(listener));
@@ -181,6 +175,7 @@ public final class PeerTransport implements AutoCloseable {
     /** Not on an event loop. Listeners are told that every peer is down. */
     @Override
     public void close() {
+        await(acceptor::stopListening);
         await(() -> {
             Links running = links;
             links = null;

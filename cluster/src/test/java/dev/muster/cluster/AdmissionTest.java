@@ -26,8 +26,6 @@ class AdmissionTest extends Nodes {
 
         assertThat(one.awaitState(two.address(), State.WRONG_SECRET).detail()).contains("identity.value");
         assertThat(two.transport().addresses()).isEmpty();
-        assertThat(toolFailure(two.address())).isEqualTo(State.WRONG_SECRET);
-        assertThat(toolFailure(address(3))).isEqualTo(State.REFUSED);
     }
 
     @Test
@@ -164,9 +162,15 @@ class AdmissionTest extends Nodes {
                 .hasMessageContaining("Muster 9.0");
     }
 
-    private State toolFailure(NodeAddress address) {
-        return PeerClient.connect(vertx, address, SECRET)
-                .handle((client, failure) -> ((DialException) failure).state())
-                .join();
+    @Test
+    void aSignatureDependsOnTheSecretAndIsNoHandshakeProof() {
+        byte[] half = new byte[Authentication.TOKEN_BYTES];
+        byte[] whole = new byte[2 * half.length];
+
+        assertThat(SECRET.sign(whole))
+                .isEqualTo(new PeerSecret(" test", "secret ").sign(whole))
+                .isNotEqualTo(PeerSecret.random().sign(whole))
+                .isNotEqualTo(SECRET.proof(true, half, half))
+                .isNotEqualTo(SECRET.proof(false, half, half));
     }
 }

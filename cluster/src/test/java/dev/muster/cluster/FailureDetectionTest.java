@@ -58,10 +58,12 @@ class FailureDetectionTest extends Nodes {
         Node two = start(2);
         connect(one, two);
 
-        pause(500, two);
+        for (int ms : new int[] {500, 900, 1000, 1100}) {
+            pause(ms, two);
+            pause(400);
+        }
         pause(3500, one, two);
-        CompletableFuture.runAsync(() -> {}, CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS))
-                .join();
+        pause(1000);
 
         assertThat(one.events()).containsExactly("up");
         assertThat(two.events()).containsExactly("up");

@@ -123,19 +123,6 @@ class MessagingTest extends Nodes {
         eventually(() -> one.transport().send(two.id(), Lane.BULK, 1, megabyte) == SendResult.QUEUED);
     }
 
-    @Test
-    void aToolReachesOnlyToolHandlersAndIsNoPeer() {
-        one.transport().onToolRequest(1, request -> completedFuture(request.concat(request)));
-        one.transport().onRequest(2, (from, request) -> completedFuture(request));
-
-        try (PeerClient tool = PeerClient.connect(vertx, one.address(), SECRET).join()) {
-            assertThat(tool.node()).isEqualTo(one.transport().self());
-            assertThat(tool.request(1, TEXT, PATIENCE).join().toStringUtf8()).isEqualTo("texttext");
-            failure(tool.request(2, TEXT, PATIENCE), Kind.FAILED);
-            assertThat(one.transport().peers()).containsExactly(two.transport().self());
-        }
-    }
-
     private CompletableFuture<ByteString> ask(NodeId node, int channel, Duration timeout) {
         return one.transport().request(node, Lane.CONTROL, channel, TEXT, timeout);
     }
