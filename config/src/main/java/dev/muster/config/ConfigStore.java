@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The truth for configuration. Any thread; never blocks. A write's future completes once the write is durable and
- * {@link #get} shows it, or fails with {@link dev.muster.consensus.WriteFailedException}.
+ * {@link #get} shows it on every node that is in sync, or fails with {@link dev.muster.consensus.WriteFailedException}.
  */
 public interface ConfigStore {
-    /** Reads memory only. */
+    /** Reads memory only. Throws {@link UnsureException} instead of returning null if this node may be behind. */
     @Nullable
     Config get(ConfigKey key);
 
@@ -25,11 +25,11 @@ public interface ConfigStore {
 
     CompletableFuture<Optional<Change>> change(ConfigKey key, long id);
 
-    /** The md5 that a client holding the current version has: empty if there is no such config. */
-    default String md5(ConfigKey key) {
-        Config config = get(key);
-        return config == null ? "" : config.md5();
-    }
+    /**
+     * Whether a listener that holds {@code md5}, which is empty for nothing, should read the config again. A node that may be
+     * behind says so only of a version that it knows to be an earlier one, so that it never takes a client back in time.
+     */
+    boolean isOutdated(ConfigKey key, String md5);
 
     record HistoryPage(int total, List<Change> changes) {}
 }

@@ -51,7 +51,7 @@ public record LogStatus(
 
     /** How many voters may be down, of all of them, while writes go on. */
     public int survivesFailures() {
-        return Math.max(0, voters() - 1) / 2;
+        return survivable(voters());
     }
 
     /** A sentence for the operator on how many failures the cluster survives. */
@@ -61,10 +61,19 @@ public record LogStatus(
         long down = members.stream()
                 .filter(member -> member.voter() && !member.up())
                 .count();
-        String text =
-                "with " + count(voters, "voter") + " the cluster survives " + count(survivesFailures(), "failure");
-        if (voters % 2 == 0) text += ", no more than with " + (voters - 1) + ": an even count adds nothing";
+        String text = resilienceOf(voters);
         return down == 0 ? text : text + "; " + down + " of them " + (down == 1 ? "is" : "are") + " down now";
+    }
+
+    /** The same for any number of voters, all of them up. */
+    public static String resilienceOf(int voters) {
+        String text =
+                "with " + count(voters, "voter") + " the cluster survives " + count(survivable(voters), "failure");
+        return voters % 2 == 0 ? text + ", no more than with " + (voters - 1) + ": an even count adds nothing" : text;
+    }
+
+    private static int survivable(int voters) {
+        return Math.max(0, voters - 1) / 2;
     }
 
     private static String count(int number, String noun) {

@@ -1,71 +1,96 @@
 package dev.muster.nacos;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.nacos.grpc.GrpcEndpoint;
 import dev.muster.nacos.http.HttpEndpoint;
+import dev.muster.nacos.wire.Members;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.Http2Settings;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One event loop's share of the connections to the Nacos ports. */
 final class PortVerticle extends VerticleBase {
     private static final int CHECK_INTERVAL_MS = 1000;
-    private static final Duration DRAIN_TIME = Duration.ofSeconds(3);
+    private static final int MOVE_POLL_MS = 50;
+    private static final int MOVE_POLLS = 60;
+    private static final Duration FINISH_TIME = Duration.ofSeconds(3);
     private static final int MAX_CALLS_PER_CONNECTION = 1000;
     private static final int WINDOW_BYTES = 1024 * 1024;
     private static final int ACCEPT_BACKLOG = 4096;
 
-    private final NacosPorts ports;
-    private final Function<Context, GrpcEndpoint> newGrpc;
-    private final Function<Context, HttpEndpoint> newHttp;
-    private final List<HttpServer> servers = new ArrayList<>();
-    private Runnable dismissClients = () -> {};
+    /** Who takes the requests of this loop. */
+    record Endpoints(GrpcEndpoint grpc, HttpEndpoint http, Handler<HttpServerRequest> muster) {
+        void handle(HttpServerRequest request) {
+            if (GrpcEndpoint.isGrpc(request)) grpc.handle(request);
+            else if (request.uri().startsWith(NacosServer.MUSTER_PATH)) muster.handle(request);
+            else http.handle(request);
+        }
+    }
 
-    PortVerticle(NacosPorts ports, Function<Context, GrpcEndpoint> newGrpc, Function<Context, HttpEndpoint> newHttp) {
+    private final NacosPorts ports;
+    private final Members members;
+    private final Function<Context, Endpoints> newEndpoints;
+    private final List<HttpServer> servers = new ArrayList<>();
+    private @Nullable Endpoints started;
+
+    PortVerticle(NacosPorts ports, Members members, Function<Context, Endpoints> newEndpoints) {
         this.ports = ports;
-        this.newGrpc = newGrpc;
-        this.newHttp = newHttp;
+        this.members = members;
+        this.newEndpoints = newEndpoints;
     }
 
     @Override
     public Future<?> start() {
-        GrpcEndpoint grpc = newGrpc.apply(context);
-        HttpEndpoint http = newHttp.apply(context);
-        vertx.setPeriodic(CHECK_INTERVAL_MS, timer -> grpc.checkClients());
-        dismissClients = () -> {
-            grpc.sendClientsAway();
-            http.releaseLongPolls();
-        };
-        Handler<HttpServerRequest> handler = request -> {
-            if (GrpcEndpoint.isGrpc(request)) grpc.handle(request);
-            else http.handle(request);
-        };
+        Endpoints endpoints = newEndpoints.apply(context);
+        started = endpoints;
+        vertx.setPeriodic(CHECK_INTERVAL_MS, timer -> endpoints.grpc.checkClients());
         // The main port opens last: whoever finds it ready goes on to the gRPC port.
         Future<?> opened = Future.succeededFuture();
         for (int port : List.of(ports.grpcPort(), ports.mainPort())) {
-            for (String address : ports.addresses()) opened = opened.compose(done -> listen(address, port, handler));
+            for (String address : ports.addresses()) opened = opened.compose(done -> listen(address, port, endpoints));
         }
         return opened;
     }
 
+    /** Moves clients to another node if there is one, then finishes the requests in hand and closes. */
     @Override
     public Future<?> stop() {
-        List<Future<Void>> closed =
-                servers.stream().map(server -> server.shutdown(DRAIN_TIME)).toList();
-        dismissClients.run();
-        return Future.join(closed);
+        Endpoints endpoints = requireNonNull(started);
+        endpoints.http.drain();
+        boolean elsewhere = members.list().stream().anyMatch(member -> member.up() && !member.self());
+        if (elsewhere) endpoints.grpc.drain();
+        return clientsMoved(endpoints.grpc, elsewhere ? MOVE_POLLS : 0).compose(moved -> {
+            List<Future<Void>> closed =
+                    servers.stream().map(server -> server.shutdown(FINISH_TIME)).toList();
+            endpoints.grpc.sendClientsAway();
+            endpoints.http.releaseLongPolls();
+            return Future.join(closed);
+        });
     }
 
-    private Future<?> listen(String address, int port, Handler<HttpServerRequest> handler) {
+    private Future<?> clientsMoved(GrpcEndpoint grpc, int pollsLeft) {
+        if (pollsLeft == 0 || !grpc.hasSessions()) return Future.succeededFuture();
+        return vertx.timer(MOVE_POLL_MS).compose(due -> clientsMoved(grpc, pollsLeft - 1));
+    }
+
+    private Future<?> listen(String address, int port, Endpoints endpoints) {
         HttpServerOptions options = HttpEndpoint.withLimits(new HttpServerOptions())
                 .setAcceptBacklog(ACCEPT_BACKLOG)
                 .setHttp2ConnectionWindowSize(WINDOW_BYTES)
@@ -73,10 +98,10 @@ final class PortVerticle extends VerticleBase {
                         .setMaxConcurrentStreams(MAX_CALLS_PER_CONNECTION)
                         .setInitialWindowSize(WINDOW_BYTES));
         HttpServer server = vertx.createHttpServer(options)
-                .requestHandler(handler)
+                .requestHandler(endpoints::handle)
                 // A client that resets its connection or speaks another protocol is no news for the operator.
                 .exceptionHandler(ignored -> {})
-                .connectionHandler(connection -> connection.exceptionHandler(ignored -> {}));
+                .connectionHandler(connection -> mergeFlushes(connection.exceptionHandler(ignored -> {})));
         servers.add(server);
         return server.listen(port, address).recover(failure -> {
             String role =
@@ -85,5 +110,13 @@ final class PortVerticle extends VerticleBase {
                     "cannot listen on %s port %d (%s): %s; free it, or change nacos.server.main.port or muster.bind"
                             .formatted(address, port, role, failure.getMessage())));
         });
+    }
+
+    /** Vert.x gives each HTTP/2 frame that is written outside a read, such as the reply to a durable write, a system call. */
+    private static void mergeFlushes(HttpConnection connection) {
+        if (connection.protocolVersion() != HttpVersion.HTTP_2) return;
+        ChannelPipeline pipeline = ((ConnectionBase) connection).channel().pipeline();
+        pipeline.addFirst(
+                new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));
     }
 }

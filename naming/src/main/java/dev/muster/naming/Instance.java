@@ -15,9 +15,11 @@ public record Instance(
         Metadata metadata,
         String id) {
 
+    public static final String DEFAULT_CLUSTER = "DEFAULT";
+
     public Instance {
         // A few cluster names are shared by very many instances.
-        cluster = cluster.intern();
+        cluster = cluster.equals(DEFAULT_CLUSTER) ? DEFAULT_CLUSTER : cluster.intern();
     }
 
     public Instance withHealthy(boolean value) {

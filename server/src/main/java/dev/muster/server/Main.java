@@ -1,8 +1,13 @@
 package dev.muster.server;
 
+import dev.muster.server.admin.Version;
+import dev.muster.server.cli.ClusterCommand;
+import dev.muster.server.cli.DoctorCommand;
+import dev.muster.server.cli.ServerCommand;
+import dev.muster.server.cli.SnapshotCommand;
 import dev.muster.server.settings.SettingException;
 import java.io.IOException;
-import java.util.Objects;
+import java.nio.file.FileSystemException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -12,7 +17,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "muster",
         description = "Service discovery and configuration for unchanged Nacos clients.",
-        subcommands = ServerCommand.class)
+        subcommands = {ServerCommand.class, ClusterCommand.class, DoctorCommand.class, SnapshotCommand.class})
 public final class Main {
     @Option(
             names = {"-h", "--help"},
@@ -41,17 +46,13 @@ public final class Main {
 
     /** The JDK's file exceptions often have only a path for a message; their class is the cause. */
     private static String explain(Exception failure) {
-        return failure instanceof java.nio.file.FileSystemException file && file.getReason() == null
+        return failure instanceof FileSystemException file && file.getReason() == null
                 ? "cannot use " + file.getFile() + " (" + file.getClass().getSimpleName() + ")"
                 : String.valueOf(failure.getMessage());
     }
 
-    static String currentVersion() {
-        return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
-    }
-
     @Command(description = "Print the version.")
     void version() {
-        System.out.println("Muster " + currentVersion());
+        System.out.println("Muster " + Version.current());
     }
 }

@@ -1,4 +1,4 @@
-/** The command line, and the wiring of one node. */
+/** The program's entry point and its logging. */
 @NullMarked
 package dev.muster.server;
 

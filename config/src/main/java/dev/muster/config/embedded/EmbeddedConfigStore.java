@@ -8,6 +8,7 @@ import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigStore;
 import dev.muster.config.Publication;
+import dev.muster.config.UnsureException;
 import dev.muster.config.format.Stored;
 import dev.muster.consensus.ReplicatedLog;
 import dev.muster.consensus.WriteFailedException;
@@ -29,7 +30,24 @@ public final class EmbeddedConfigStore implements ConfigStore {
 
     @Override
     public @Nullable Config get(ConfigKey key) {
-        return machine.state().get(key);
+        boolean behind = log.isBehind();
+        Config config = machine.state().get(key);
+        if (config == null && behind) throw new UnsureException();
+        return config;
+    }
+
+    @Override
+    public boolean isOutdated(ConfigKey key, String md5) {
+        boolean behind = log.isBehind();
+        ConfigState state = machine.state();
+        Config config = state.get(key);
+        if (md5.equals(config == null ? "" : config.md5())) return false;
+        return !behind
+                || md5.isEmpty()
+                || state.slot(key)
+                        .newestFirst()
+                        .limit(limits.getKeptChanges())
+                        .anyMatch(change -> change.config().md5().equals(md5));
     }
 
     @Override
@@ -67,13 +85,15 @@ public final class EmbeddedConfigStore implements ConfigStore {
     }
 
     private CompletableFuture<Boolean> write(Stored.Command.Builder command) {
-        return log.propose(machine, command.build().toByteString()).thenApply(outcome -> switch (outcome.orThrow()) {
-            case DONE -> true;
-            case MD5_MISMATCH -> false;
-            case OVER_QUOTA ->
-                throw new WriteFailedException(
-                        "nothing was written: configs and their latest versions would exceed " + limits.getQuotaBytes()
-                                + " bytes; remove some, or raise muster.config.quota-bytes and the heap");
-        });
+        return log.proposeEverywhere(machine, command.build().toByteString())
+                .thenApply(outcome -> switch (outcome.orThrow()) {
+                    case DONE -> true;
+                    case MD5_MISMATCH -> false;
+                    case OVER_QUOTA ->
+                        throw new WriteFailedException(
+                                "nothing was written: configs and their latest versions would exceed "
+                                        + limits.getQuotaBytes()
+                                        + " bytes; remove some, or raise muster.config.quota-bytes and the heap");
+                });
     }
 }

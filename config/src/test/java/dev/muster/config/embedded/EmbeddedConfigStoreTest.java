@@ -13,6 +13,7 @@ import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigStore;
 import dev.muster.config.Publication;
+import dev.muster.config.UnsureException;
 import dev.muster.consensus.Outcome;
 import dev.muster.consensus.ReplicatedLog;
 import dev.muster.consensus.Stamp;
@@ -44,6 +45,7 @@ class EmbeddedConfigStoreTest {
         final ConfigMachine machine = new ConfigMachine(told::add);
         final ConfigStore store;
         long timeMs;
+        boolean behind;
 
         Node(StoreLimits limits) {
             store = new EmbeddedConfigStore(this, machine, limits);
@@ -60,6 +62,11 @@ class EmbeddedConfigStoreTest {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
+        }
+
+        @Override
+        public boolean isBehind() {
+            return behind;
         }
 
         boolean publish(ConfigKey key, String content, Attributes attributes, String expectedMd5) {
@@ -86,14 +93,14 @@ class EmbeddedConfigStoreTest {
         Node node = new Node();
         node.publish("你好#%😀");
 
-        assertThat(node.store.md5(KEY)).isEqualTo("a133bf7c068fb3e41d8170eaeac8e9a0");
+        assertThat(node.store.get(KEY).md5()).isEqualTo("a133bf7c068fb3e41d8170eaeac8e9a0");
     }
 
     @Test
     void compareAndSetCreatesAMissingConfigAndReplacesOnlyTheExpectedOne() {
         Node node = new Node();
         assertThat(node.publish(KEY, "one", PLAIN, "anything")).isTrue();
-        String first = node.store.md5(KEY);
+        String first = node.store.get(KEY).md5();
         assertThat(node.publish(KEY, "two", PLAIN, first)).isTrue();
 
         assertThat(node.publish(KEY, "three", PLAIN, first)).isFalse();
@@ -111,6 +118,25 @@ class EmbeddedConfigStoreTest {
 
         node.store.remove(KEY, AUTHOR).join();
         assertThat(node.told).containsExactly(KEY, KEY);
+    }
+
+    @Test
+    void aNodeThatIsBehindNeitherDeniesAConfigNorTakesAListenerBack() {
+        Node node = new Node();
+        ConfigKey unseen = new ConfigKey("public", "G", "unseen");
+        node.publish("one");
+        String earlier = node.store.get(KEY).md5();
+        node.publish("two");
+        assertThat(node.store.isOutdated(KEY, "a later version")).isTrue();
+
+        node.behind = true;
+
+        assertThat(node.store.get(KEY).content().toStringUtf8()).isEqualTo("two");
+        assertThatThrownBy(() -> node.store.get(unseen)).isInstanceOf(UnsureException.class);
+        assertThat(node.store.isOutdated(KEY, earlier)).isTrue();
+        assertThat(node.store.isOutdated(KEY, "")).isTrue();
+        assertThat(node.store.isOutdated(KEY, "a later version")).isFalse();
+        assertThat(node.store.isOutdated(unseen, "a later version")).isFalse();
     }
 
     @Test

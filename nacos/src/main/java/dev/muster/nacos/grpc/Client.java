@@ -128,9 +128,16 @@ final class Client implements Pushes.Stream {
         if (ended != null) ended.instances().close();
     }
 
-    /** The server is stopping. The client's instances are not dropped, so that no consumer is told that they are gone. */
+    /** The client connects to another node, and only then closes this connection. */
+    void askToMove() {
+        if (session != null)
+            send(Message.push("ConnectResetRequest", session.pushes().nextId(), out -> {}));
+    }
+
+    /** The server is stopping. The client's instances stay listed while it finds another node. */
     void sendAway() {
-        detach();
+        Session ended = detach();
+        if (ended != null) ended.instances().release();
     }
 
     private @Nullable Session detach() {

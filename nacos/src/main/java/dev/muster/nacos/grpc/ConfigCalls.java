@@ -72,7 +72,7 @@ final class ConfigCalls {
             Listened listened = new Listened(key, tenant);
             if (listen) {
                 watch(session, listened);
-                if (!backend.configs().md5(key).equals(item.text("md5"))) changed.add(listened);
+                if (backend.configs().isOutdated(key, item.text("md5"))) changed.add(listened);
             } else {
                 session.unwatch(listened);
             }

@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 
 /** Serves the two Nacos gRPC methods to the connections of one event loop. */
 public final class GrpcEndpoint {
+
+    private static final int NOT_SERVING = 300;
     private static final int UNREGISTERED = 301;
     private static final int UNKNOWN_TYPE = 302;
     private static final int UNREADABLE = 502;
@@ -30,6 +32,7 @@ public final class GrpcEndpoint {
     private final Intake intake;
     private final Map<String, RequestType> types;
     private final Map<HttpConnection, Client> clients = new HashMap<>();
+    private boolean draining;
 
     public GrpcEndpoint(Context context, Backend backend, ServiceLists lists, ConfigJson configJson, Intake intake) {
         this.context = context;
@@ -66,6 +69,16 @@ public final class GrpcEndpoint {
         List.copyOf(clients.values()).forEach(Client::check);
     }
 
+    /** Takes no new clients, and asks those that it has to move. They are served until they do. */
+    public void drain() {
+        draining = true;
+        List.copyOf(clients.values()).forEach(Client::askToMove);
+    }
+
+    public boolean hasSessions() {
+        return clients.values().stream().anyMatch(client -> client.session() != null);
+    }
+
     /** Ends every push stream, which makes clients connect elsewhere or again. */
     public void sendClientsAway() {
         List.copyOf(clients.values()).forEach(Client::sendAway);
@@ -96,10 +109,7 @@ public final class GrpcEndpoint {
 
     private void dispatch(Client client, Call call, Message request) {
         if (request.type().equals("ServerCheckRequest")) {
-            new Reply(call, context, "ServerCheckResponse").ok(out -> {
-                out.writeStringField("connectionId", client.id());
-                out.writeBooleanField("supportAbilityNegotiation", true);
-            });
+            checkServer(client, call);
             return;
         }
         RequestType type = types.get(request.type());
@@ -113,6 +123,17 @@ public final class GrpcEndpoint {
         } else {
             serve(type, session, call, request);
         }
+    }
+
+    private void checkServer(Client client, Call call) {
+        if (draining) {
+            call.reply(Reply.error(NOT_SERVING, "the node is stopping"));
+            return;
+        }
+        new Reply(call, context, "ServerCheckResponse").ok(out -> {
+            out.writeStringField("connectionId", client.id());
+            out.writeBooleanField("supportAbilityNegotiation", true);
+        });
     }
 
     private void serve(RequestType type, Session session, Call call, Message request) {

@@ -23,6 +23,7 @@ public final class HttpEndpoint {
     private final String contextPath;
     private final Intake intake;
     private final Routes routes = new Routes();
+    private final ServerRoutes serverRoutes = new ServerRoutes();
     private final LongPolls longPolls;
 
     /** The context path is empty, or starts with a slash and does not end in one. */
@@ -43,7 +44,8 @@ public final class HttpEndpoint {
         new ServiceRoutes(backend).addTo(routes);
         new ConfigRoutes(backend, configJson).addTo(routes);
         new HistoryRoutes(backend.configs()).addTo(routes);
-        ServerRoutes.addTo(routes);
+        new MemberRoutes(backend.members()).addTo(routes);
+        serverRoutes.addTo(routes);
     }
 
     /** The limits of Vert.x that requests must fit. */
@@ -75,6 +77,11 @@ public final class HttpEndpoint {
                     response,
                     body -> route.serve(new Request(request, api, Parameters.read(request, body)), response));
         });
+    }
+
+    /** Requests are still served, but load balancers are told to send no more. */
+    public void drain() {
+        serverRoutes.drain();
     }
 
     /** Answers the requests that are being held, so that their connections can close. */

@@ -55,7 +55,7 @@ final class LongPolls {
 
     private List<PolledConfig> changed(List<PolledConfig> configs) {
         return configs.stream()
-                .filter(config -> !store.md5(config.key()).equals(config.md5()))
+                .filter(config -> store.isOutdated(config.key(), config.md5()))
                 .toList();
     }
 

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that requests act on, and the steps that several protocols share. */
 public record Backend(
-        Naming naming, StoredServices storedServices, ConfigStore configs, ConfigListeners configListeners) {
+        Naming naming,
+        StoredServices storedServices,
+        ConfigStore configs,
+        ConfigListeners configListeners,
+        Members members) {
 
     /** Registers an instance that no connection keeps alive: a persistent one, or one that sends heartbeats. */
     public CompletableFuture<?> register(ServiceName service, Instance instance) {

@@ -51,6 +51,7 @@ public final class Fields {
     }
 
     public long whole(String name, long min, long max) {
+        if (values.get(name) instanceof Integer number && number >= min && number <= max) return number;
         String text = required(name);
         Refusal refusal;
         try {

@@ -9,7 +9,6 @@ public enum NameRule {
 
     public static final String DEFAULT_NAMESPACE = "public";
     public static final String DEFAULT_GROUP = "DEFAULT_GROUP";
-    public static final String DEFAULT_CLUSTER = "DEFAULT";
 
     private final int maxLength;
     private final String punctuation;

@@ -61,7 +61,7 @@ public final class NamingRequests {
         return new Instance(
                 endpoint(fields),
                 NameRule.CLUSTER.check(
-                        "clusterName", fields.text("clusterName", fields.text("cluster", NameRule.DEFAULT_CLUSTER))),
+                        "clusterName", fields.text("clusterName", fields.text("cluster", Instance.DEFAULT_CLUSTER))),
                 weight,
                 fields.bool("healthy", true),
                 fields.bool("enabled", fields.bool("enable", true)),

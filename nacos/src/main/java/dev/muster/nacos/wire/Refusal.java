@@ -2,6 +2,7 @@ package dev.muster.nacos.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.config.UnsureException;
 import dev.muster.consensus.WriteFailedException;
 import dev.muster.naming.NamingException;
 import java.util.concurrent.CompletionException;
@@ -25,7 +26,8 @@ public final class Refusal extends RuntimeException {
         Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
         if (cause instanceof Refusal refusal) return refusal;
         String reason = String.valueOf(cause.getMessage());
-        if (cause instanceof WriteFailedException) return Fault.UNAVAILABLE.because(reason);
+        if (cause instanceof WriteFailedException || cause instanceof UnsureException)
+            return Fault.UNAVAILABLE.because(reason);
         if (cause instanceof NamingException naming) {
             Fault fault = switch (naming.reason()) {
                 case INVALID -> Fault.INVALID;

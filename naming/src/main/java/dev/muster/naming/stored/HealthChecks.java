@@ -13,10 +13,11 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Probes every persistent instance in rounds, and writes its health to the log after three results in a row that
+ * Probes this node's share of the persistent instances in rounds, and writes the health of one to the log after three results in a row that
  * disagree with it. A round takes two seconds, or longer if there are more instances than the probe rate covers.
  */
 public final class HealthChecks extends VerticleBase {
@@ -29,13 +30,16 @@ public final class HealthChecks extends VerticleBase {
     private record Target(ServiceName service, Endpoint endpoint) {}
 
     private final StoredServices services;
+    private final BiPredicate<ServiceName, String> isOurs;
     private final Set<Target> inFlight = new HashSet<>();
     private final Map<Target, Integer> disagreements = new HashMap<>();
     private Iterator<Target> round = Collections.emptyIterator();
     private int ticksInRound;
     private @Nullable Prober prober;
 
-    public HealthChecks(StoredServices services) {
+    /** {@code isOurs} says whether this node is the one that checks a cluster of a service. */
+    public HealthChecks(StoredServices services, BiPredicate<ServiceName, String> isOurs) {
+        this.isOurs = isOurs;
         this.services = services;
     }
 
@@ -63,7 +67,11 @@ public final class HealthChecks extends VerticleBase {
         Instance instance = find(target);
         if (instance == null) return;
         ClusterSettings settings = stored(target).cluster(instance.cluster());
-        if (settings.check() == ClusterSettings.Check.NONE || !inFlight.add(target)) return;
+        if (settings.check() == ClusterSettings.Check.NONE || !isOurs.test(target.service(), instance.cluster())) {
+            disagreements.remove(target);
+            return;
+        }
+        if (!inFlight.add(target)) return;
         if (prober == null) prober = new Prober(vertx);
         prober.probe(target.endpoint(), settings)
                 .compose(healthy -> count(target, healthy))

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -46,6 +47,14 @@ public final class Settings {
         }
         settings.take(flags, "on the command line", value -> value);
         return settings;
+    }
+
+    /** Every environment variable that gives a setting. */
+    public static Set<String> variables() {
+        return Arrays.stream(Setting.values())
+                .flatMap(setting -> setting.names().stream())
+                .map(Settings::variable)
+                .collect(Collectors.toSet());
     }
 
     /** Keys that are not Muster's, such as those of Nacos features that it does not have. */
@@ -88,6 +97,11 @@ public final class Settings {
             if (number > 0 && number < Long.MAX_VALUE >> shift) return number << shift;
         }
         throw wrong(setting, "must be a size above zero, such as 65536, 512k, 64m or 2g");
+    }
+
+    /** Where a setting that was given came from, such as "MODE in the environment". */
+    public String origin(Setting setting) {
+        return requireNonNull(given.get(setting)).origin;
     }
 
     /** Blames a setting that was given. Not for secrets: the message shows the value. */

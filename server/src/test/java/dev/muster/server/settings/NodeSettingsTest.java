@@ -22,8 +22,9 @@ class NodeSettingsTest {
 
     private NodeSettings load(String file, Map<String, String> environment, Map<String, String> flags)
             throws IOException {
-        Path path = Files.writeString(home.resolve("application.properties"), file);
-        return NodeSettings.from(home, Settings.load(path, environment, flags));
+        Path path = Files.writeString(
+                Files.createDirectories(home.resolve("conf")).resolve("application.properties"), file);
+        return NodeSettings.from(new Home(home), Settings.load(path, environment, flags));
     }
 
     private NodeSettings load(String file) throws IOException {
@@ -105,6 +106,41 @@ class NodeSettingsTest {
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(reason)
                 .hasMessageNotContaining("\n");
+    }
+
+    private NodeSettings loadCluster(String clusterConf, String file) throws IOException {
+        Files.writeString(Files.createDirectories(home.resolve("conf")).resolve("cluster.conf"), clusterConf);
+        return load(
+                file.replace("SECRET", "nacos.core.auth.server.identity.key=k;nacos.core.auth.server.identity.value=v")
+                        .replace(';', '\n'));
+    }
+
+    @Test
+    void aClusterNodeListensOnItsOwnAddress() throws IOException {
+        NodeSettings settings = loadCluster(
+                "\uFEFF# nodes\r\n127.0.0.1:8848\r\n 127.0.0.2 \r\n\r\n127.0.0.3:8848",
+                "muster.mode=Cluster;SECRET;nacos.inetutils.ip-address=127.0.0.2");
+
+        assertThat(settings.self()).hasToString("127.0.0.2:8848");
+        assertThat(settings.peering().listed()).hasSize(3);
+        assertThat(settings.ports().addresses()).containsExactly("127.0.0.2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            127.0.0.1:8848,127.0.0.1:8858 | SECRET                                                | is in standalone mode
+            '# nobody'                    | nacos.member.list=127.0.0.1:8848,127.0.0.1:8858       | is in standalone mode
+            '# nobody'                    | muster.mode=cluster;SECRET                            | needs a member list
+            127.0.0.1:8848                | muster.mode=cluster                                   | needs the peer secret
+            127.0.0.1:9848                | muster.mode=cluster;SECRET                            | 9848 is the gRPC port
+            127.0.0.1:8858                | muster.mode=cluster;SECRET                            | missing from its own member list
+            127.0.0.1:8848                | muster.mode=cluster;SECRET;nacos.member.list=[::1]    | list different nodes
+            192.0.2.1:8848                | muster.mode=cluster;SECRET;NACOS_SERVER_IP=192.0.2.1  | nacos.core.auth.enabled=false
+            """)
+    void aSlipInSettingUpAClusterIsNamed(String clusterConf, String file, String reason) {
+        assertThatThrownBy(() -> loadCluster(clusterConf, file))
+                .isInstanceOf(SettingException.class)
+                .hasMessageContaining(reason);
     }
 
     @Test

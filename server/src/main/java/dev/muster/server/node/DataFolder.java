@@ -1,16 +1,22 @@
-package dev.muster.server;
+package dev.muster.server.node;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.cluster.PeerSecret;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.UUID;
 
 /** A node's data folder, locked against a second process for as long as this one lives or until it is closed. */
-final class DataFolder implements AutoCloseable {
+public final class DataFolder implements AutoCloseable {
+    private static final String SECRET_FILE = "secret";
+
     private final Path path;
     private final FileChannel lock;
     private final boolean usedBefore;
@@ -22,7 +28,7 @@ final class DataFolder implements AutoCloseable {
     }
 
     /** A new folder is for its owner alone, because configs hold secrets. */
-    static DataFolder lock(Path path) throws IOException {
+    public static DataFolder lock(Path path) throws IOException {
         if (!Files.isDirectory(path)) {
             Files.createDirectories(requireNonNull(path.getParent()));
             Files.createDirectories(
@@ -38,12 +44,30 @@ final class DataFolder implements AutoCloseable {
         return new DataFolder(path, channel);
     }
 
-    Path log() {
+    /** The secret that a standalone node made for itself in this folder, which commands run by its owner can read. */
+    public static Optional<PeerSecret> ownSecret(Path path) throws IOException {
+        Path file = path.resolve(SECRET_FILE);
+        String text = Files.exists(file) ? Files.readString(file) : "";
+        return text.isBlank() ? Optional.empty() : Optional.of(new PeerSecret(SECRET_FILE, text));
+    }
+
+    public Path log() {
         return path.resolve("log");
     }
 
     boolean usedBefore() {
         return usedBefore;
+    }
+
+    PeerSecret ownSecretOrCreate() throws IOException {
+        if (ownSecret(path).isEmpty()) {
+            // A temporary file is readable by its owner alone.
+            Path fresh = Files.writeString(
+                    Files.createTempFile(path, SECRET_FILE, ""),
+                    UUID.randomUUID().toString());
+            Files.move(fresh, path.resolve(SECRET_FILE), StandardCopyOption.ATOMIC_MOVE);
+        }
+        return ownSecret(path).orElseThrow();
     }
 
     @Override

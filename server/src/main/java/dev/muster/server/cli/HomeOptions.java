@@ -1,12 +1,11 @@
-package dev.muster.server;
+package dev.muster.server.cli;
 
-import dev.muster.server.settings.Setting;
+import dev.muster.server.settings.Home;
 import dev.muster.server.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say where a node's settings come from. */
@@ -15,14 +14,7 @@ final class HomeOptions {
             names = "--home",
             paramLabel = "DIR",
             description = "The folder that holds conf/ and data/. Default: MUSTER_HOME, or where Muster is installed.")
-    Path home = Path.of(System.getProperty("muster.default-home", "."));
-
-    @Option(
-            names = {"-m", "--mode"},
-            paramLabel = "MODE",
-            description = "standalone (the default) or cluster.")
-    @Nullable
-    String mode;
+    Path path = Path.of(System.getProperty("muster.default-home", "."));
 
     @Option(
             names = "--set",
@@ -30,9 +22,11 @@ final class HomeOptions {
             description = "A setting; beats the environment and conf/application.properties.")
     Map<String, String> flags = new LinkedHashMap<>();
 
+    Home home() {
+        return new Home(path);
+    }
+
     Settings settings() throws IOException {
-        Map<String, String> given = new LinkedHashMap<>(flags);
-        if (mode != null) given.put(Setting.MODE.key(), mode);
-        return Settings.load(home.resolve("conf/application.properties"), System.getenv(), given);
+        return Settings.load(home().properties(), System.getenv(), flags);
     }
 }

@@ -1,0 +1,123 @@
+package dev.muster.server.admin;
+
+import io.vertx.core.json.JsonObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What one node says about itself and its cluster. Text that is not known is empty.
+ *
+ * @param obstacle why a durable write through the node would fail now
+ * @param listed the member list that the node was started with
+ * @param checksum of the ephemeral instances
+ * @param syncDelayMs for how long the ephemeral instances have differed from a peer's
+ */
+public record NodeReport(
+        String address,
+        String version,
+        boolean standalone,
+        String nodeId,
+        String clusterId,
+        String role,
+        long epoch,
+        long appliedIndex,
+        String obstacle,
+        int survivesFailures,
+        String resilience,
+        List<Member> members,
+        List<String> listed,
+        List<Link> links,
+        String checksum,
+        long syncDelayMs) {
+
+    /** A node that the log names. */
+    public record Member(String id, String address, boolean voter, boolean leader, boolean up) {}
+
+    /**
+     * How dialling one peer address is going.
+     *
+     * @param state the name of a {@link dev.muster.cluster.AddressStatus.State}
+     * @param clockSkewMs how far the peer's clock is ahead
+     */
+    public record Link(String address, String state, String detail, long clockSkewMs) {}
+
+    public Optional<Member> leader() {
+        return members.stream().filter(Member::leader).findAny();
+    }
+
+    public JsonObject toJson() {
+        return new JsonObject()
+                .put("address", address)
+                .put("version", version)
+                .put("standalone", standalone)
+                .put("nodeId", nodeId)
+                .put("clusterId", clusterId)
+                .put("role", role)
+                .put("epoch", epoch)
+                .put("appliedIndex", appliedIndex)
+                .put("obstacle", obstacle)
+                .put("survivesFailures", survivesFailures)
+                .put("resilience", resilience)
+                .put(
+                        "members",
+                        members.stream()
+                                .map(m -> JsonObject.of(
+                                        "id", m.id, "address", m.address, "voter", m.voter, "leader", m.leader, "up",
+                                        m.up))
+                                .toList())
+                .put("listed", listed)
+                .put(
+                        "links",
+                        links.stream()
+                                .map(l -> JsonObject.of(
+                                        "address",
+                                        l.address,
+                                        "state",
+                                        l.state,
+                                        "detail",
+                                        l.detail,
+                                        "clockSkewMs",
+                                        l.clockSkewMs))
+                                .toList())
+                .put("checksum", checksum)
+                .put("syncDelayMs", syncDelayMs);
+    }
+
+    public static NodeReport fromJson(JsonObject json) {
+        return new NodeReport(
+                json.getString("address"),
+                json.getString("version"),
+                json.getBoolean("standalone"),
+                json.getString("nodeId"),
+                json.getString("clusterId"),
+                json.getString("role"),
+                json.getLong("epoch"),
+                json.getLong("appliedIndex"),
+                json.getString("obstacle"),
+                json.getInteger("survivesFailures"),
+                json.getString("resilience"),
+                objects(json, "members")
+                        .map(m -> new Member(
+                                m.getString("id"),
+                                m.getString("address"),
+                                m.getBoolean("voter"),
+                                m.getBoolean("leader"),
+                                m.getBoolean("up")))
+                        .toList(),
+                json.getJsonArray("listed").stream().map(String::valueOf).toList(),
+                objects(json, "links")
+                        .map(l -> new Link(
+                                l.getString("address"),
+                                l.getString("state"),
+                                l.getString("detail"),
+                                l.getLong("clockSkewMs")))
+                        .toList(),
+                json.getString("checksum"),
+                json.getLong("syncDelayMs"));
+    }
+
+    private static Stream<JsonObject> objects(JsonObject json, String name) {
+        return json.getJsonArray(name).stream().map(JsonObject.class::cast);
+    }
+}

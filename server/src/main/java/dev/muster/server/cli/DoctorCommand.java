@@ -1,0 +1,83 @@
+package dev.muster.server.cli;
+
+import dev.muster.cluster.NodeAddress;
+import dev.muster.server.admin.NodeReport;
+import dev.muster.server.settings.Addresses;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code muster doctor}. */
+@Command(
+        name = "doctor",
+        description = "Ask nodes, and the members that they name, what is wrong. Exits with 1 if anything is.")
+public final class DoctorCommand implements Callable<Integer> {
+    /** Longer than a round of Distro's checksums and the repair that follows. */
+    private static final long SECOND_LOOK_MS = 3000;
+
+    @Mixin
+    HomeOptions options = new HomeOptions();
+
+    @Parameters(
+            paramLabel = "HOST[:PORT]",
+            split = ",",
+            description = "Every node that should be in the cluster. Default: the local node.")
+    List<String> addresses = new ArrayList<>();
+
+    @Option(names = "--json", description = "Print the findings and the nodes' reports as JSON.")
+    boolean json;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        List<NodeAddress> given = addresses.isEmpty()
+                ? List.of(Addresses.local(options.settings()))
+                : addresses.stream().map(AdminClient::address).toList();
+        Survey first = Survey.of(given);
+        Survey last = first;
+        if (Diagnosis.checksumsDiffer(first)) {
+            Thread.sleep(SECOND_LOOK_MS);
+            last = Survey.of(given);
+        }
+        List<Diagnosis.Finding> findings = Diagnosis.of(first, last);
+        System.out.println(json ? toJson(last, findings) : toText(last, findings));
+        return findings.isEmpty() ? 0 : 1;
+    }
+
+    private static String toJson(Survey survey, List<Diagnosis.Finding> findings) {
+        return new JsonObject()
+                .put("healthy", findings.isEmpty())
+                .put(
+                        "findings",
+                        findings.stream()
+                                .map(f -> JsonObject.of("kind", f.kind(), "problem", f.problem(), "remedy", f.remedy()))
+                                .toList())
+                .put(
+                        "nodes",
+                        survey.reports().values().stream()
+                                .map(NodeReport::toJson)
+                                .toList())
+                .encodePrettily();
+    }
+
+    private static String toText(Survey survey, List<Diagnosis.Finding> findings) {
+        List<String> lines = new ArrayList<>();
+        survey.reports()
+                .forEach((address, report) -> lines.add("%s: Muster %s, %s"
+                        .formatted(
+                                address,
+                                report.version(),
+                                report.standalone()
+                                        ? "standalone and alone; survives 0 failures"
+                                        : report.role() + "; " + report.resilience())));
+        for (Diagnosis.Finding finding : findings)
+            lines.add("\nPROBLEM  " + finding.problem() + "\nREMEDY   " + finding.remedy());
+        if (findings.isEmpty()) lines.add("No problem found.");
+        return String.join("\n", lines).stripLeading();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.muster.server.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.consensus.Backup;
+import dev.muster.server.node.DataFolder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code muster snapshot}. */
+@Command(
+        name = "snapshot",
+        description = "Back up and restore configs, their history, persistent instances and service settings.")
+public final class SnapshotCommand {
+    @Command(description = "Take a snapshot from a running node. FILE is replaced only by a whole, checked snapshot.")
+    void save(@Mixin Target target, @Parameters(paramLabel = "FILE") Path file) throws IOException {
+        Path folder = requireNonNull(file.toAbsolutePath().getParent());
+        if (!Files.isDirectory(folder)) throw new IOException("there is no folder " + folder);
+        if (Files.isDirectory(file)) throw new IOException(file + " is a folder; name the file to write");
+        // Configs hold secrets, and a temporary file is readable by its owner alone.
+        Path partial = Files.createTempFile(folder, ".muster-snapshot", ".partial");
+        try {
+            try (InputStream body = target.manage("snapshot");
+                    OutputStream out = Files.newOutputStream(partial)) {
+                body.transferTo(out);
+            }
+            Backup.Summary summary = Backup.inspect(partial);
+            sync(partial);
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+            sync(folder);
+            System.out.println("Saved " + describe(file, summary));
+        } finally {
+            Files.deleteIfExists(partial);
+        }
+    }
+
+    @Command(description = "Check a snapshot's checksums and say what it holds.")
+    void inspect(@Parameters(paramLabel = "FILE") Path file) throws IOException {
+        System.out.println("The checksums are right in " + describe(file, Backup.inspect(file)));
+    }
+
+    @Command(
+            description =
+                    "Fill an empty data folder from a snapshot. Its node can run alone, or found a new cluster with empty nodes.")
+    void restore(@Mixin HomeOptions options, @Parameters(paramLabel = "FILE") Path file) throws IOException {
+        Path data = options.home().data();
+        try (DataFolder folder = DataFolder.lock(data)) {
+            System.out.println("Restored into " + data + " from " + describe(file, Backup.restore(file, folder.log())));
+        }
+        System.out.println("Start this node standalone, or in cluster mode with nodes whose data folders are empty.");
+    }
+
+    private static String describe(Path file, Backup.Summary summary) throws IOException {
+        String text = "%s: %d bytes, the state after %d writes".formatted(file, Files.size(file), summary.commands());
+        if (summary.commands() > 0) text += ", the last at " + Instant.ofEpochMilli(summary.lastWriteMs());
+        return summary.current()
+                ? text
+                : text + "\nIts node could not reach a majority, so it may lack the latest writes.";
+    }
+
+    private static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.muster.server.cli;
+
+import dev.muster.cluster.NodeAddress;
+import dev.muster.server.admin.NodeReport;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+
+/**
+ * What a set of nodes answered at one time.
+ *
+ * @param reports by the address that was asked, one for each node
+ * @param silent why each of the other addresses gave none
+ */
+record Survey(Map<String, NodeReport> reports, Map<String, String> silent) {
+    /** Asks the given nodes side by side, and then the members that they name, until no new address comes up. */
+    static Survey of(List<NodeAddress> given) {
+        AdminClient client = new AdminClient();
+        Map<String, NodeReport> reports = new LinkedHashMap<>();
+        Map<String, String> silent = new LinkedHashMap<>();
+        Set<String> asked = new HashSet<>();
+        Set<String> heardIds = new HashSet<>();
+        List<String> next = given.stream().map(NodeAddress::toString).toList();
+        while (!next.isEmpty()) {
+            Map<String, FutureTask<NodeReport>> round = new LinkedHashMap<>();
+            for (String address : next) {
+                if (asked.add(address)) round.put(address, ask(client, address));
+            }
+            round.forEach((address, answer) -> {
+                try {
+                    // A copied data folder gives two nodes one id, and then their own addresses tell them apart.
+                    NodeReport report = answer.get();
+                    if (heardIds.add(report.nodeId() + report.address())) reports.put(address, report);
+                } catch (ExecutionException | InterruptedException e) {
+                    silent.put(
+                            address,
+                            String.valueOf(
+                                    Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+                }
+            });
+            reports.values().forEach(report -> {
+                if (!report.standalone()) asked.add(report.address());
+            });
+            next = reports.values().stream()
+                    .flatMap(Survey::named)
+                    .filter(address -> !asked.contains(address))
+                    .toList();
+        }
+        return new Survey(reports, silent);
+    }
+
+    private static Stream<String> named(NodeReport report) {
+        if (report.standalone()) return Stream.empty();
+        Stream<String> names = report.members().isEmpty()
+                ? report.listed().stream()
+                : report.members().stream().map(NodeReport.Member::address);
+        return names.filter(address -> !address.isEmpty());
+    }
+
+    private static FutureTask<NodeReport> ask(AdminClient client, String address) {
+        FutureTask<NodeReport> answer = new FutureTask<>(() -> client.status(AdminClient.address(address)));
+        new Thread(answer, "ask " + address).start();
+        return answer;
+    }
+}
