@@ -14,8 +14,8 @@ public interface ReplicatedLog {
 
     /**
      * As {@link #propose}, but once the command is applied no node serves an older state unless it says that it
-     * {@link #isBehind}. A slow or lost node delays the outcome by half a second at most, and then counts as behind.
-     * The default suits a log of one node.
+     * {@link #isBehind}. A slow or lost node delays the outcome by about half a second (a second, if it was the leader)
+     * and then counts as behind. The default suits a log of one node.
      */
     default <R> CompletableFuture<Outcome<R>> proposeEverywhere(StateMachine<R> machine, ByteString command) {
         return propose(machine, command);
