@@ -23,10 +23,15 @@
     <module>spring-cloud</module>
     <module>dubbo</module>
     <module>npm</module>
+    <module>cluster</module>
   </modules>
 
   <properties>
     <muster.tarball>${project.basedir}/../../server/target/muster-${project.version}.tar.gz</muster.tarball>
+    <!-- A module that uses the harness's Cluster sets Failsafe's property "jvm" to this. -->
+    <own-network.jvm>${project.basedir}/../harness/own-network/bin/java</own-network.jvm>
+    <!-- Most tests mostly wait, so far more classes run at once than there are cores. -->
+    <classes-at-once>24</classes-at-once>
     <spring-boot.version>3.5.16</spring-boot.version>
   </properties>
 
@@ -76,6 +81,9 @@
           <!-- The Nacos SDK keeps its logs and snapshots under user.home. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Duser.home=${project.build.directory}/home"</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <environmentVariables>
+            <MUSTER_TEST_JAVA>${java.home}/bin/java</MUSTER_TEST_JAVA>
+          </environmentVariables>
           <includeJUnit5Engines>junit-jupiter</includeJUnit5Engines>
           <systemPropertyVariables>
             <muster.tarball>${muster.tarball}</muster.tarball>
@@ -84,13 +92,13 @@
             <com.alibaba.nacos.client.naming.local.ip>127.0.0.1</com.alibaba.nacos.client.naming.local.ip>
           </systemPropertyVariables>
           <properties>
-            <!-- These tests mostly wait, so far more run at once than there are cores. -->
             <configurationParameters>
               junit.jupiter.execution.parallel.enabled = true
               junit.jupiter.execution.parallel.mode.default = same_thread
               junit.jupiter.execution.parallel.mode.classes.default = concurrent
               junit.jupiter.execution.parallel.config.strategy = fixed
-              junit.jupiter.execution.parallel.config.fixed.parallelism = 24
+              junit.jupiter.execution.parallel.config.fixed.parallelism = ${classes-at-once}
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = ${classes-at-once}
               junit.jupiter.execution.timeout.default = 5 m
             </configurationParameters>
           </properties>

@@ -41,6 +41,10 @@ public final class Http {
         this.headers = headers;
     }
 
+    Http below(String path) {
+        return new Http(client, base + path, headers);
+    }
+
     /** A copy that also sends this header. */
     public Http with(String header, Object value) {
         var more = new HashMap<>(headers);

@@ -2,8 +2,10 @@ package dev.muster.acceptance.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,20 +22,21 @@ public final class Node implements AutoCloseable {
     private final Sandbox sandbox;
     private final Path launcher;
     private final int port;
-    private final Http http;
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final Map<String, String> environment = new HashMap<>();
+    private volatile String host = "127.0.0.1";
+    private volatile Http root;
     private Path home;
     private List<String> wrapper = List.of();
     private List<String> arguments = List.of();
-    private @Nullable Program program;
+    private volatile @Nullable Program program;
 
     Node(Sandbox sandbox, Path launcher, Path home, int port) {
         this.sandbox = sandbox;
         this.launcher = launcher;
         this.home = home;
         this.port = port;
-        this.http = new Http("http://127.0.0.1:" + port + "/nacos");
+        this.root = new Http("http://" + address());
         settings.put("nacos.server.main.port", String.valueOf(port));
         environment.put("JAVA_HOME", System.getProperty("java.home"));
     }
@@ -65,18 +68,30 @@ public final class Node implements AutoCloseable {
         return this;
     }
 
+    /** Where the node is expected to listen. */
+    void on(String host) {
+        this.host = host;
+        this.root = new Http("http://" + address());
+    }
+
+    /** Puts the wall clock ahead, or behind if the duration is negative. */
+    public Node skew(Duration ahead) throws IOException {
+        environment.putAll(FakeTime.environment(ahead));
+        return this;
+    }
+
     /** Starts the process and waits for nothing. */
     public Program launch() throws IOException {
         var command = new ArrayList<>(wrapper);
         command.addAll(List.of(launcher.toString(), "server", "--home", home.toString()));
         settings.forEach((key, value) -> command.addAll(List.of("--set", key + "=" + value)));
         command.addAll(arguments);
-        program = sandbox.run("muster on port " + port, command, environment);
+        program = sandbox.run("muster on " + address(), command, environment);
         return program;
     }
 
     public void awaitReady() {
-        program().await(() -> http.get("/v3/admin/core/state/readiness").ok());
+        program().await(() -> http().get("/v3/admin/core/state/readiness").ok());
     }
 
     public Node start() throws IOException {
@@ -92,6 +107,41 @@ public final class Node implements AutoCloseable {
 
     public void kill() {
         program().kill();
+    }
+
+    /** Freezes the process with SIGSTOP. Its connections stay open. */
+    public void pause() throws IOException {
+        signal("STOP");
+    }
+
+    public void resume() throws IOException {
+        signal("CONT");
+    }
+
+    private void signal(String name) throws IOException {
+        sandbox.execute("sh", "-c", "kill -" + name + " " + program().pid());
+    }
+
+    /** Deletes the data folder. */
+    public void wipe() throws IOException {
+        Sandbox.delete(home.resolve("data"));
+    }
+
+    /** Runs {@code muster ARGUMENTS} to its end, as an operator would on this node's machine. */
+    public Program command(String... arguments) throws IOException {
+        Program command = sandbox.muster(home, arguments);
+        command.awaitExit();
+        return command;
+    }
+
+    /** What the node says of itself and its cluster. */
+    public JsonNode status() {
+        return root.get("/muster/api/status").ok().json();
+    }
+
+    /** A paused node counts as running. */
+    public boolean isRunning() {
+        return program != null && program.isAlive();
     }
 
     @Override
@@ -110,6 +160,14 @@ public final class Node implements AutoCloseable {
         return home;
     }
 
+    public Path clusterConf() {
+        return home.resolve("conf/cluster.conf");
+    }
+
+    public String host() {
+        return host;
+    }
+
     public int port() {
         return port;
     }
@@ -120,15 +178,20 @@ public final class Node implements AutoCloseable {
 
     /** The address as Nacos clients are given it. */
     public String address() {
-        return "127.0.0.1:" + port;
+        return host + ":" + port;
     }
 
     /** Paths are relative to {@code /nacos}. */
     public Http http() {
-        return http;
+        return root.below("/nacos");
     }
 
     public NacosApi api() {
-        return new NacosApi(http);
+        return new NacosApi(http());
+    }
+
+    @Override
+    public String toString() {
+        return address();
     }
 }

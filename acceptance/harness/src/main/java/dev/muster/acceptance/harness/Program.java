@@ -58,6 +58,12 @@ public final class Program {
         return process.exitValue();
     }
 
+    /** Returns the output of a program that must end with this status. */
+    public String awaitExit(int status) {
+        assertThat(awaitExit()).as(this::describe).isEqualTo(status);
+        return output();
+    }
+
     /** Sends SIGTERM and returns the exit status. */
     public int stop() {
         process.destroy();

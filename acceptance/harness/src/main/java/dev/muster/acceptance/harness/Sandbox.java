@@ -1,7 +1,5 @@
 package dev.muster.acceptance.harness;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +20,9 @@ import org.junit.jupiter.api.extension.TestWatcher;
  * It prints what the processes wrote when a test fails, and leaves nothing behind. Any thread.
  */
 public final class Sandbox implements BeforeAllCallback, AfterAllCallback, TestWatcher {
-    private static final int PROGRAMS_PRINTED = 4;
+    static final String SMALL_JVM = "-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
+    private static final int PROGRAMS_PRINTED = 8;
 
     private final List<Program> programs = new CopyOnWriteArrayList<>();
     private final List<PortLease> leases = new CopyOnWriteArrayList<>();
@@ -36,22 +36,48 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback, TestW
         Runtime.getRuntime().addShutdownHook(onInterruptedBuild);
         Files.createDirectory(distribution());
         String tarball = Objects.requireNonNull(System.getProperty("muster.tarball"), "muster.tarball is not set");
-        Program tar = run(
+        execute(
                 "tar",
-                List.of(
-                        "tar",
-                        "xzf",
-                        tarball,
-                        "--strip-components=1",
-                        "-C",
-                        distribution().toString()));
-        assertThat(tar.awaitExit()).as(tar::output).isZero();
-        programs.remove(tar);
+                "xzf",
+                tarball,
+                "--strip-components=1",
+                "-C",
+                distribution().toString());
     }
 
     /** A server with its own empty home and its own ports, not yet started. */
     public Node node() throws IOException {
-        return new Node(this, distribution().resolve("bin/muster"), folder("home"), freePort());
+        return node(freePort());
+    }
+
+    Node node(int port) throws IOException {
+        return new Node(this, launcher(), folder("home"), port);
+    }
+
+    /** Nodes that list one another, not yet started. */
+    public Cluster cluster(int size) throws IOException {
+        return new Cluster(this, size);
+    }
+
+    /** Starts {@code muster ARGUMENTS} with this {@code MUSTER_HOME}. */
+    public Program muster(Path home, String... arguments) throws IOException {
+        var command = new ArrayList<>(List.of(launcher().toString()));
+        command.addAll(List.of(arguments));
+        return run(
+                "muster " + String.join(" ", arguments),
+                command,
+                Map.of(
+                        "MUSTER_HOME", home.toString(),
+                        "JAVA_HOME", System.getProperty("java.home"),
+                        "JAVA_OPTS", SMALL_JVM));
+    }
+
+    /** Runs a tool that must succeed, and returns its output. */
+    public String execute(String... command) throws IOException {
+        Program tool = run(String.join(" ", command), List.of(command));
+        String output = tool.awaitExit(0);
+        programs.remove(tool);
+        return output;
     }
 
     /** A port that is this sandbox's to listen on, as are the ports that a server derives from it. */
@@ -107,7 +133,11 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback, TestW
         for (PortLease lease : leases) {
             lease.close();
         }
-        try (var files = Files.walk(root())) {
+        delete(root());
+    }
+
+    static void delete(Path folder) throws IOException {
+        try (var files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
             }
@@ -124,6 +154,10 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback, TestW
             }
         }
         System.err.print(text);
+    }
+
+    private Path launcher() {
+        return distribution().resolve("bin/muster");
     }
 
     private Path distribution() {

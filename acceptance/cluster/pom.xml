@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.muster</groupId>
+    <artifactId>muster-acceptance</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>muster-acceptance-cluster</artifactId>
+  <description>Fault drills on clusters of packaged servers</description>
+
+  <properties>
+    <jvm>${own-network.jvm}</jvm>
+    <classes-at-once>4</classes-at-once>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-acceptance-harness</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-acceptance-sdk-scenarios</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.nacos</groupId>
+      <artifactId>nacos-client</artifactId>
+      <version>3.2.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.20</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
