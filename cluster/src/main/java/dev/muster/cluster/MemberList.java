@@ -1,12 +1,6 @@
 package dev.muster.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -30,17 +24,6 @@ public final class MemberList {
     private MemberList(List<NodeAddress> addresses, int mainPort) {
         this.addresses = addresses;
         this.mainPort = mainPort;
-    }
-
-    /** Reads a file saved as UTF-8, or as UTF-16 with a byte order mark. Comments may be in any encoding. */
-    public static MemberList read(Path file, int mainPort) throws IOException {
-        byte[] bytes = Files.readAllBytes(file);
-        boolean utf16 = bytes.length >= 2 && (bytes[0] == (byte) 0xFF || bytes[0] == (byte) 0xFE);
-        try {
-            return parse(new String(bytes, utf16 ? UTF_16 : UTF_8), mainPort);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
-        }
     }
 
     /**

@@ -3,10 +3,6 @@ package dev.muster.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import java.io.IOException;
-import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
@@ -18,10 +14,8 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class MemberListTest {
     @Test
@@ -38,14 +32,6 @@ class MemberListTest {
                         "nacos_1:8848",
                         "[::1]:8850",
                         "[fd00::a]:8848");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "GBK", "UTF-16", "x-UTF-16LE-BOM"})
-    void readsFilesHoweverTheyWereSaved(String charset, @TempDir Path folder) throws IOException {
-        Path file = Files.writeString(folder.resolve("cluster.conf"), "# 节点\r\na:8848\r\n", Charset.forName(charset));
-
-        assertThat(MemberList.read(file, 8848).addresses()).containsExactly(new NodeAddress("a", 8848));
     }
 
     @ParameterizedTest

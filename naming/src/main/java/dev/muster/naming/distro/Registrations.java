@@ -90,6 +90,8 @@ final class Registrations {
     Origin meet(long node, long run, long nowMs) {
         Origin met = origin(node, run);
         met.met = true;
+        // What was held is live again, and may supersede others.
+        if (!met.isLive()) shards.forEach(shard -> shard.settleSoon(nowMs));
         met.heldUntilMs = NEVER;
         for (Origin other : origins.values()) {
             if (other.node == node && other.run != run) hold(other, RETURN_HOLD_MS, nowMs);

@@ -118,6 +118,23 @@ class ConnectionStoriesTest {
     }
 
     @Test
+    void anOwnerThatIsHeardAgainSupersedesWhatWasHeldBesideIt() {
+        new Script(4).play("""
+                grpc n1 a1
+                grpc n2 a2
+                cut n1 n3
+                cut n2 n3
+                start n3
+                advance 3s
+                expect n3 a1 a2  # both second-hand, from n4
+                kill n2
+                heal
+                advance 0.5s
+                expect all a1
+                """);
+    }
+
+    @Test
     void onlyTheInstancesOfABatchThatReturnAreSuperseded() {
         new Script(3).play("""
                 grpc n1 a1 b1
