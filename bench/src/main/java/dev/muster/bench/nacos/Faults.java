@@ -27,6 +27,7 @@ final class Faults {
         } finally {
             leader.kill();
             leader.launch();
+            servers.awaitServing();
         }
     }
 

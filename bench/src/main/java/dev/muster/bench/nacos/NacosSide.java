@@ -59,6 +59,12 @@ public record NacosSide(Path folder, boolean lowered) implements Side {
         List<String> settings = new ArrayList<>(NacosHttp.enrol(node, all));
         settings.add("nacos.core.auth.plugin.nacos.token.secret.key="
                 + Base64.getEncoder().encodeToString(new byte[48]));
+        if (all.size() > 1) {
+            // This migration of 2.x data gives up before the first election, and the node then exits.
+            settings.add("nacos.config.namespace.compatible.mode=false");
+            // Three JVMs starting on a small machine can need more than the default 3 s to create their databases.
+            settings.add("db.pool.config.connectionTimeout=60000");
+        }
         if (lowered) {
             settings.add("nacos.naming.push.pushTaskDelay=0");
             settings.add("nacos.core.protocol.distro.data.sync.delayMs=0");

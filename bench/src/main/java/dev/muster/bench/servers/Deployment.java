@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** One side's nodes, each with a home of its own. */
@@ -46,23 +45,11 @@ public final class Deployment {
         }
     }
 
-    /**
-     * Launches a node again if it ends meanwhile, as a supervisor would: a Nacos node gives up when the other nodes of
-     * its cluster start too slowly.
-     */
     public void awaitServing() throws IOException, InterruptedException, TimeoutException {
-        var relaunches = new AtomicInteger(3 * (nodes.size() - 1));
         Await.until(side.name() + " to serve", Duration.ofMinutes(5), Duration.ofMillis(100), () -> {
-            for (Node node : nodes) {
-                if (!node.alive()) {
-                    if (relaunches.getAndDecrement() <= 0) {
-                        return true;
-                    }
-                    node.launch();
-                    System.err.println("  " + node.address() + " ended while starting and was launched again");
-                }
+            if (alive()) {
+                side.checkServing(nodes);
             }
-            side.checkServing(nodes);
             return true;
         });
         if (!alive()) {
