@@ -28,6 +28,15 @@ public final class ConnectionInstances {
         services.add(distro.register(connection, service, List.copyOf(instances)));
     }
 
+    /**
+     * Deregisters whatever this connection has in the service. If that is nothing, the client may have registered the
+     * instance on a connection that it has lost, so it is no longer held for the client's return.
+     */
+    public void deregister(ServiceName service, Instance instance) {
+        if (services.remove(service)) distro.register(connection, service, List.of());
+        else distro.withdraw(service, instance);
+    }
+
     /** The connection is gone, and its instances with it. While the node drains, this is {@link #release}. */
     public void close() {
         disconnect(false);

@@ -91,6 +91,11 @@ public final class Distro {
         }
     }
 
+    /** Ends the holding of this instance for a lost connection, on every node. No live connection loses it. */
+    public synchronized void withdraw(ServiceName service, Instance instance) {
+        node.withdraw(service, instance);
+    }
+
     public synchronized void disconnect(long connection, ServiceName service, boolean byThisNode) {
         node.disconnect(connection, service, byThisNode);
     }

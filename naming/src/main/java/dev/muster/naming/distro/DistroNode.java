@@ -70,6 +70,14 @@ final class DistroNode {
         return registration.service;
     }
 
+    void withdraw(ServiceName service, Instance instance) {
+        long now = monotonicMs.getAsLong();
+        long stamp = clock.next();
+        registrations.withdraw(service, List.of(instance), stamp, now);
+        if (partners.any()) partners.broadcast(Items.withdrawal(service, instance, stamp));
+        registrations.settle(now);
+    }
+
     /** A connection has ended. If this node ended it, what it had in the service is held for the client to return. */
     void disconnect(long connection, ServiceName service, boolean byThisNode) {
         if (!byThisNode && !draining) {
@@ -192,6 +200,10 @@ final class DistroNode {
     private void take(Partner partner, Origin origin, Item item, long lagMs, long now) {
         switch (item.getKindCase()) {
             case REGISTRATION -> registrations.receive(origin, item.getRegistration(), now);
+            case WITHDRAWAL -> {
+                Gossip.Registration gone = item.getWithdrawal();
+                registrations.withdraw(Items.service(gone.getService()), Items.instances(gone), gone.getStamp(), now);
+            }
             case LEASE -> leases.merge(Items.lease(item.getLease(), lagMs), now);
             case BEAT -> {
                 Gossip.Beat beat = item.getBeat();

@@ -38,6 +38,15 @@ final class Items {
         return Item.newBuilder().setRegistration(item).build();
     }
 
+    static Item withdrawal(ServiceName service, Instance instance, long stamp) {
+        return Item.newBuilder()
+                .setWithdrawal(Gossip.Registration.newBuilder()
+                        .setService(service(service))
+                        .addInstances(InstanceFormat.encode(instance))
+                        .setStamp(stamp))
+                .build();
+    }
+
     static List<Instance> instances(Gossip.Registration item) {
         Instance[] instances = new Instance[item.getInstancesCount()];
         for (int i = 0; i < instances.length; i++) instances[i] = InstanceFormat.decode(item.getInstances(i), true);

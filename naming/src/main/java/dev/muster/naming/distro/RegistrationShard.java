@@ -79,8 +79,12 @@ final class RegistrationShard {
     /** Notes that a live connection is about to give up what it has registered. */
     void depart(Registration registration, long nowMs) {
         if (registration.instances.isEmpty() || registration.isHeld()) return;
+        depart(registration.service, registration.instances, registration.stamp, nowMs);
+    }
+
+    void depart(ServiceName service, List<Instance> instances, long stamp, long nowMs) {
         if (departures.size() == MAX_DEPARTURES) departures.removeFirst();
-        departures.add(new Departure(registration.service, registration.instances, registration.stamp, nowMs));
+        departures.add(new Departure(service, instances, stamp, nowMs));
         schedule.dueBy(index, nowMs + 2 * DEPARTURE_MS);
     }
 

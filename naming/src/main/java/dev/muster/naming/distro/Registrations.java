@@ -57,6 +57,12 @@ final class Registrations {
         shard.set(registration, instances, stamp, NEVER, nowMs);
     }
 
+    /** Has the effect of a live connection that registered these instances and gave them up, but never lists them. */
+    void withdraw(ServiceName service, List<Instance> instances, long stamp, long nowMs) {
+        shard(service).depart(service, instances, stamp, nowMs);
+        shard(service).settleSoon(nowMs);
+    }
+
     void release(Registration registration, long nowMs) {
         released = true;
         shard(registration.service)

@@ -104,6 +104,29 @@ class ConnectionStoriesTest {
     }
 
     @Test
+    void soIsOneThatDeregistersBeforeItHasRegisteredAgain() {
+        new Script(3).play("""
+                skew n1 10m
+                grpc n1 a1
+                grpc n1 b1
+                grpc n3 c1
+                kill n1
+                advance 1s
+                withdraw n2 a
+                withdraw n2 c  # another client's, whose connection lives
+                withdraw n2 d
+                expect all b1 c1
+                start n1
+                advance 1s
+                expect all b1 c1
+                grpc n1 a2
+                kill n1
+                advance 1s
+                expect all a2 b1 c1
+                """);
+    }
+
+    @Test
     void soIsOneThatCameAndWentBeforeItsNodeWasMissed() {
         new Script(3).play("""
                 skew n1 10m
@@ -181,6 +204,17 @@ class ConnectionStoriesTest {
                 kill n2
                 advance 5s
                 expect all a2
+                """);
+    }
+
+    @Test
+    void aDeregistrationEndsTheHoldingOfAReleasedConnection() {
+        new Script(3).play("""
+                grpc n1 a1
+                withdraw n2 a  # ahead of the end of the old connection
+                expect all a1
+                release n1 a
+                expect all
                 """);
     }
 

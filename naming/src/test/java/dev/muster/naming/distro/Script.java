@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * leave n1 a       that connection deregisters              delete n1 a   deregister it
  * close n1 a       the client closes it                     beats n1 a    it beats to n1 every 5 s from now on
  * release n1 a     the node closes it                       silent a      it stops beating
+ * withdraw n1 a    a deregisters on a new connection to n1
  * expect n1 a1 b2  the node, or "all", lists exactly these  keep a        from now on no ready node may omit it
  * </pre>
  */
@@ -56,6 +57,7 @@ final class Script {
                                 ORDERS,
                                 Stream.of(words).skip(2).map(Script::instance).toList());
             case "leave" -> node(words).register(letter(words[2]), ORDERS, List.of());
+            case "withdraw" -> node(words).withdraw(ORDERS, instance(words[2]));
             case "close", "release" -> node(words).disconnect(letter(words[2]), ORDERS, words[0].equals("release"));
             case "http" -> node(words).write(ORDERS, instance(words[2]).endpoint(), instance(words[2]), () -> {});
             case "delete" -> node(words).write(ORDERS, instance(words[2]).endpoint(), null, () -> {});
