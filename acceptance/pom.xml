@@ -16,6 +16,7 @@
   <modules>
     <module>harness</module>
     <module>raw</module>
+    <module>history</module>
     <module>sdk-scenarios</module>
     <module>sdk-1.4</module>
     <module>sdk-2.5</module>
