@@ -12,6 +12,10 @@
   <artifactId>muster-acceptance-history</artifactId>
   <description>Records what clients see under faults, and checks it for linearizability and lost writes</description>
 
+  <properties>
+    <classes-at-once>1</classes-at-once>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>
@@ -22,6 +26,11 @@
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.3.0</version>
     </dependency>
   </dependencies>
 
@@ -36,6 +45,12 @@
             <phase>pre-integration-test</phase>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <jvm>${own-network.jvm}</jvm>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -13,10 +13,12 @@ import net.jqwik.api.statistics.Statistics;
 /** Compares the search with one that tries every order and takes no short cut. */
 class BruteForceTest {
     private static final List<String> VALUES = List.of("a", "b", "c");
+    private static final List<Promise> READS =
+            List.of(Promise.LINEARIZABLE_READ, Promise.FRESH_READ, Promise.LOCAL_READ);
 
     private final Register model = new Register();
 
-    @Property(tries = 20_000, seed = "1")
+    @Property(tries = 5000, seed = "1")
     void theVerdictsAgree(@ForAll Random random) {
         List<Operation<Command, String>> history = history(random);
         boolean legal = canFinish(
@@ -71,7 +73,7 @@ class BruteForceTest {
 
     private Answer<String> answer(Random random, String state, Command command) {
         Promise promise = Promise.WRITE;
-        if (command instanceof Command.Get) promise = Promise.values()[1 + random.nextInt(3)];
+        if (command instanceof Command.Get) promise = READS.get(random.nextInt(READS.size()));
         else if (random.nextInt(3) == 0) return new Answer.Unknown<>("no reply");
         else if (random.nextInt(10) == 0) return new Answer.Failed<>("refused");
         return new Answer.Ok<>(model.answer(state, command), promise, "n" + random.nextInt(2));

@@ -1,7 +1,7 @@
 package dev.muster.acceptance.history;
 
 /** What can be asked of a {@link Register}. */
-sealed interface Command {
+public sealed interface Command {
     /** What the key holds if the command takes effect. */
     default String value() {
         return Register.ABSENT;

@@ -1,10 +1,10 @@
 package dev.muster.acceptance.history;
 
 /** A config or a persistent instance. As in Nacos, a compare-and-set wins if there is nothing to compare with. */
-final class Register implements Model<String, Command, String> {
-    static final String ABSENT = "";
-    static final String DONE = "done";
-    static final String MISMATCH = "mismatch";
+public final class Register implements Model<String, Command, String> {
+    public static final String ABSENT = "";
+    public static final String DONE = "done";
+    public static final String MISMATCH = "mismatch";
 
     @Override
     public String initial() {
