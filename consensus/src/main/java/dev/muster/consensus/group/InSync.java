@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a write wait until every node shows it or knows that it is behind. Each node, the leader too, keeps renewing a
@@ -23,6 +24,9 @@ public final class InSync {
     private static final Duration LONGEST_WAIT = Duration.ofNanos(Leases.INHERITED_NANOS + Leases.LEASE_NANOS);
 
     private record Grant(long expiresNanos, long requiredIndex) {}
+
+    /** The monotonic clock of the epoch's leader is at least that far ahead of this node's. */
+    private record LeaderClock(long epoch, long leadNanos) {}
 
     private static final class Wait {
         final CompletableFuture<Boolean> done = new CompletableFuture<>();
@@ -39,6 +43,7 @@ public final class InSync {
     private final Deque<Grant> grants = new ArrayDeque<>();
 
     private volatile long inSyncUntilNanos = System.nanoTime();
+    private volatile @Nullable LeaderClock leaderClock;
 
     public InSync(Network network, View view, LongSupplier appliedIndex) {
         this.network = network;
@@ -97,11 +102,11 @@ public final class InSync {
     }
 
     private Report report(Supervisor.Leadership now, long index) {
-        return Report.newBuilder()
-                .setEpoch(now.epoch())
-                .setAppliedIndex(index)
-                .setCanLead(view.canLead())
-                .build();
+        Report.Builder report =
+                Report.newBuilder().setEpoch(now.epoch()).setAppliedIndex(index).setCanLead(view.canLead());
+        LeaderClock clock = leaderClock;
+        if (clock != null && clock.epoch() == now.epoch()) report.setSentNanos(System.nanoTime() + clock.leadNanos());
+        return report.build();
     }
 
     public void tick() {
@@ -124,7 +129,16 @@ public final class InSync {
                         Channel.RENEW_LEASE,
                         report(now, appliedIndex.getAsLong()).toByteString(),
                         LEASE)
-                .thenAccept(reply -> granted(Network.parse(Lease.parser(), reply), expiresNanos));
+                .thenAccept(reply -> answered(Network.parse(Lease.parser(), reply), now.epoch(), expiresNanos));
+    }
+
+    private void answered(Lease lease, long epoch, long expiresNanos) {
+        granted(lease, expiresNanos);
+        if (!lease.hasLeaderNanos()) return;
+        LeaderClock before = leaderClock;
+        leaderClock = new LeaderClock(epoch, lease.getLeaderNanos() - System.nanoTime());
+        // A new leader grants nothing until reports carry the time.
+        if (before == null || before.epoch() < epoch) renew();
     }
 
     private synchronized void granted(Lease lease, long expiresNanos) {

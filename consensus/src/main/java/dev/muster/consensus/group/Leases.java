@@ -30,6 +30,8 @@ final class Leases {
         long latestIndex;
         boolean canLead;
         long heardNanos;
+        /** When it last surely followed this leader. A report may have waited, unread, while this process was paused. */
+        long followedNanos;
     }
 
     private final Map<String, Holder> holders = new HashMap<>();
@@ -48,6 +50,7 @@ final class Leases {
         return holders.computeIfAbsent(id, unused -> {
             Holder holder = new Holder();
             holder.heardNanos = now - LEASE_NANOS;
+            holder.followedNanos = now - LEASE_NANOS;
             return holder;
         });
     }
@@ -58,6 +61,8 @@ final class Leases {
         holder.appliedIndex = Math.max(holder.appliedIndex, holder.latestIndex);
         holder.canLead = report.getCanLead();
         holder.heardNanos = now;
+        if (report.hasSentNanos() && report.getSentNanos() - holder.followedNanos > 0)
+            holder.followedNanos = now - Math.max(0, now - report.getSentNanos());
         highestApplied = Math.max(highestApplied, report.getAppliedIndex());
     }
 
@@ -69,19 +74,12 @@ final class Leases {
         recentHighs.add(mark);
         Holder holder = holder(id, now);
         long following = voters.stream()
-                .filter(voter -> isHeard(holder(voter, now), now))
+                .filter(voter -> now - holder(voter, now).followedNanos < LEASE_NANOS)
                 .count();
-        if (holder.latestIndex < overdueIndex || following < View.majority(voters.size()))
-            return Lease.getDefaultInstance();
+        Lease.Builder lease = Lease.newBuilder().setLeaderNanos(now);
+        if (holder.latestIndex < overdueIndex || following < View.majority(voters.size())) return lease.build();
         holder.leases.add(mark);
-        return Lease.newBuilder()
-                .setGranted(true)
-                .setRequiredIndex(highestApplied)
-                .build();
-    }
-
-    private static boolean isHeard(Holder holder, long now) {
-        return now - holder.heardNanos < LEASE_NANOS;
+        return lease.setGranted(true).setRequiredIndex(highestApplied).build();
     }
 
     /** The node's process has ended, so it serves nothing. */
@@ -107,7 +105,7 @@ final class Leases {
     boolean isFit(String id, long now) {
         Holder holder = holders.get(id);
         return holder != null
-                && isHeard(holder, now)
+                && now - holder.heardNanos < LEASE_NANOS
                 && holder.canLead
                 && overdueIndex > 0
                 && holder.latestIndex >= overdueIndex;
