@@ -8,7 +8,9 @@ import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.SocketAddress;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Opens sockets to peer ports. Results arrive on the caller's event loop. */
@@ -19,9 +21,11 @@ final class Dialler {
     private final NetClient unbound;
     private final NetClient bound;
     private final @Nullable InetAddress source;
+    private final Function<String, List<InetAddress>> resolver;
 
     /** Sockets leave from the source address wherever it can reach, so that firewalls see the node's own address. */
-    Dialler(Vertx vertx, @Nullable InetAddress source) {
+    Dialler(Vertx vertx, @Nullable InetAddress source, Function<String, List<InetAddress>> resolver) {
+        this.resolver = resolver;
         this.vertx = vertx;
         this.source = source;
         var options = new NetClientOptions().setConnectTimeout(CONNECT_TIMEOUT_MS);
@@ -31,11 +35,14 @@ final class Dialler {
                 : vertx.createNetClient(new NetClientOptions(options).setLocalAddress(source.getHostAddress()));
     }
 
-    /** Asks the system's resolver each time, off the event loop. Fails with an unknown host rather than be empty. */
+    /** Asks the resolver each time, off the event loop. Fails with an unknown host rather than be empty. */
     Future<List<InetAddress>> resolve(NodeAddress address) {
         return vertx.executeBlocking(
                 () -> {
-                    List<InetAddress> all = List.of(InetAddress.getAllByName(address.host()));
+                    List<InetAddress> all = resolver.apply(address.host());
+                    if (all.isEmpty()) {
+                        throw new UnknownHostException(address.host());
+                    }
                     List<InetAddress> preferred =
                             all.stream().filter(this::reachableFromSource).toList();
                     return preferred.isEmpty() ? all : preferred;

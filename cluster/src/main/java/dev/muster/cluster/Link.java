@@ -16,6 +16,7 @@ final class Link implements Session.Observer {
     private static final Logger logger = LoggerFactory.getLogger(Link.class);
     private static final int DIAL_TICKS = 2;
     private static final int REJECTED_DIAL_TICKS = 10;
+    private static final int RECHECK_TICKS = 10;
     private static final int QUIET_TICKS = 2 * Connection.HEARTBEAT_TICKS + 1;
     /** A dying process may still accept a connection after it has reset the others. */
     private static final int PROMPT_REDIALS = 3;
@@ -30,6 +31,8 @@ final class Link implements Session.Observer {
     private @Nullable Session opening;
     /** The node at this address is connected through another one. */
     private boolean alias;
+    /** Where the latest session was opened. */
+    private @Nullable InetAddress reached;
     /** The peer that went down here and has not been reported dead. */
     private @Nullable Peer lost;
     /** Rises with every session, so that the outcome of an older attempt is ignored. */
@@ -74,7 +77,45 @@ final class Link implements Session.Observer {
         }
         if (--ticksToDial <= 0) {
             dial();
+            recheck();
         }
+    }
+
+    /**
+     * While nodes change addresses, a name may lead to this node or a third one for a moment. That connection would
+     * last, and the named node would never be dialled, so the name is looked up for as long as another node answers.
+     */
+    private void recheck() {
+        if (resolving || !leadsElsewhere()) {
+            return;
+        }
+        ticksToDial = RECHECK_TICKS;
+        resolving = true;
+        dialler.resolve(address).onComplete(hosts -> {
+            resolving = false;
+            if (closed
+                    || opening != null
+                    || !leadsElsewhere()
+                    || hosts.failed()
+                    || hosts.result().contains(reached)) {
+                return;
+            }
+            if (current != null) {
+                current.end(new DialException(State.DISCONNECTED, "the name now stands for another host"));
+            }
+            lost = null; // it has not died
+            alias = false;
+            status = connecting(address);
+            dial();
+        });
+    }
+
+    private boolean leadsElsewhere() {
+        Peer peer = status.peer();
+        return status.state() == State.SELF
+                || (status.state() == State.CONNECTED
+                        && peer != null
+                        && !peer.address().equals(address));
     }
 
     void dial() {
@@ -133,6 +174,7 @@ final class Link implements Session.Observer {
             return;
         }
         generation++;
+        reached = host;
         var session = new Session(roster, settings, this);
         opening = session;
         session.attach(Lane.CONTROL, control);

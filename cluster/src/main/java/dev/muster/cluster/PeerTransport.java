@@ -25,6 +25,7 @@ import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ public final class PeerTransport implements AutoCloseable {
     private final Vertx vertx;
     private final ContextInternal context;
     private final TransportSettings settings;
+    private final Function<String, List<InetAddress>> resolver;
     private final Roster roster;
     private final Acceptor acceptor;
     private final Handlers handlers = new Handlers();
@@ -54,7 +56,13 @@ public final class PeerTransport implements AutoCloseable {
     private Peer announced;
 
     public PeerTransport(Vertx vertx, Identity identity, TransportSettings settings) {
+        this(vertx, identity, settings, Hosts::resolve);
+    }
+
+    PeerTransport(
+            Vertx vertx, Identity identity, TransportSettings settings, Function<String, List<InetAddress>> resolver) {
         this.vertx = vertx;
+        this.resolver = resolver;
         this.context = ((VertxInternal) vertx).createEventLoopContext();
         this.settings = settings;
         roster = new Roster(identity, settings);
@@ -65,7 +73,7 @@ public final class PeerTransport implements AutoCloseable {
 
     /** Opens the peer port and begins to dial. Call once, and not on an event loop. */
     public void start() throws IOException {
-        InetAddress source = Hosts.resolve(settings.self().host()).stream()
+        InetAddress source = resolver.apply(settings.self().host()).stream()
                 .filter(Hosts::isLocal)
                 .findFirst()
                 .orElse(null);
@@ -81,7 +89,7 @@ public final class PeerTransport implements AutoCloseable {
             }
         }
         await(() -> {
-            var dialler = new Dialler(vertx, source);
+            var dialler = new Dialler(vertx, source, resolver);
             closers.add(dialler::close);
             var running = new Links(roster, settings, dialler, given);
             links = running;

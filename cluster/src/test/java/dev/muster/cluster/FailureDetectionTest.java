@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.cluster.AddressStatus.State;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -30,6 +31,28 @@ class FailureDetectionTest extends Nodes {
         one.awaitEvents("up", "changed", "down", "dead", "up");
         assertThat(one.transport().peer(two.id())).contains(moved.transport().self());
         assertThat(moved.identity().runId()).isNotEqualTo(two.identity().runId());
+    }
+
+    @Test
+    void aNameThatLedToTheWrongNodeIsFollowedWhenItMoves() throws IOException {
+        Node one = start(1);
+        Node two = start(2);
+        Node three = start(3);
+        Node four = start(4);
+        connect(one, two);
+        var name = new NodeAddress("wanted.test", one.address().port());
+
+        names.put(name.host(), 1);
+        one.transport().dial(name);
+        one.awaitState(name, State.SELF);
+        // First to a node that is connected already, then to one that is connected through this name alone.
+        for (Node node : List.of(two, three, four)) {
+            names.put(name.host(), List.of(one, two, three, four).indexOf(node) + 1);
+            eventually(() -> node.transport()
+                    .self()
+                    .equals(one.awaitState(name, State.CONNECTED).peer()));
+        }
+        assertThat(one.events()).doesNotContain("dead");
     }
 
     @Test

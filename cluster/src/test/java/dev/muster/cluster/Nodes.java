@@ -6,11 +6,14 @@ import dev.muster.cluster.AddressStatus.State;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +27,9 @@ abstract class Nodes {
     Path folder;
 
     final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(4));
+    /** Host names that only these transports know, and the node that each stands for. */
+    final Map<String, Integer> names = new ConcurrentHashMap<>();
+
     private final int port = TestNetwork.freeMainPort();
     private final List<Node> started = new ArrayList<>();
 
@@ -93,11 +99,17 @@ abstract class Nodes {
 
     Node start(int dataFolder, TransportSettings settings) throws IOException {
         Identity identity = Identity.open(folder.resolve("node" + dataFolder));
-        var node = new Node(new PeerTransport(vertx, identity, settings), identity, new CopyOnWriteArrayList<>());
+        var node = new Node(
+                new PeerTransport(vertx, identity, settings, this::resolve), identity, new CopyOnWriteArrayList<>());
         started.add(node);
         node.transport.addListener(node);
         node.transport.start();
         return node;
+    }
+
+    private List<InetAddress> resolve(String host) {
+        Integer node = names.get(host);
+        return Hosts.resolve(node == null ? host : address(node).host());
     }
 
     static void connect(Node one, Node other) {
