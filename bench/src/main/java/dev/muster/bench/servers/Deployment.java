@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** One side's nodes, each with a home of its own. */
@@ -45,11 +46,23 @@ public final class Deployment {
         }
     }
 
+    /**
+     * Launches a node again if it ends meanwhile, as a supervisor would: a starting Nacos node exits if its first
+     * read comes between an election and its next look for the leader.
+     */
     public void awaitServing() throws IOException, InterruptedException, TimeoutException {
+        var relaunches = new AtomicInteger(5 * (nodes.size() - 1));
         Await.until(side.name() + " to serve", Duration.ofMinutes(5), Duration.ofMillis(100), () -> {
-            if (alive()) {
-                side.checkServing(nodes);
+            for (Node node : nodes) {
+                if (!node.alive()) {
+                    if (relaunches.getAndDecrement() <= 0) {
+                        return true;
+                    }
+                    node.launch();
+                    System.err.println("  " + node.address() + " ended while starting and was launched again");
+                }
             }
+            side.checkServing(nodes);
             return true;
         });
         if (!alive()) {
