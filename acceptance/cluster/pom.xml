@@ -15,6 +15,7 @@
   <properties>
     <jvm>${own-network.jvm}</jvm>
     <classes-at-once>4</classes-at-once>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencies>
@@ -44,4 +45,15 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The drills that take minutes each, in place of the others. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <groups>long</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

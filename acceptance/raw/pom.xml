@@ -12,6 +12,10 @@
   <artifactId>muster-acceptance-raw</artifactId>
   <description>Tests with no SDK in between: the wire protocols, crashes, damaged disks and the command line</description>
 
+  <properties>
+    <classes-at-once>12</classes-at-once>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>

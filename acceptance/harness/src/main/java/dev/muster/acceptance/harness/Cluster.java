@@ -56,15 +56,28 @@ public final class Cluster implements AutoCloseable {
                         "nacos.inetutils.ip-address=" + node.host(),
                         SECRET_KEY + "=drill",
                         SECRET_VALUE + "=" + secret));
-        for (Node each : nodes) {
-            Files.write(each.clusterConf(), nodes.stream().map(Node::address).toList());
+        writeLists();
+    }
+
+    /** Stops a node that has left the cluster, and takes it out of every {@code cluster.conf}. */
+    public void forget(Node node) throws IOException {
+        node.close();
+        nodes.remove(node);
+        writeLists();
+    }
+
+    private void writeLists() throws IOException {
+        for (Node node : nodes) {
+            Files.write(node.clusterConf(), nodes.stream().map(Node::address).toList());
         }
     }
 
-    /** Starts all nodes at once, and waits until they are whole. */
+    /** Starts all nodes that are not running, at once, and waits until the cluster is whole. */
     public Cluster start() throws IOException {
         for (Node node : nodes) {
-            node.launch();
+            if (!node.isRunning()) {
+                node.launch();
+            }
         }
         nodes.forEach(Node::awaitReady);
         awaitWhole();

@@ -1,8 +1,6 @@
 package dev.muster.acceptance.harness;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.stream.Collectors;
 
@@ -14,12 +12,7 @@ final class Firewall {
     private boolean inUse;
 
     Firewall(Sandbox sandbox, int peerPort) throws IOException {
-        Path network = Path.of("/proc/self/ns/net");
-        if (!Files.isSymbolicLink(network)
-                || !Files.readSymbolicLink(network).toString().equals(System.getenv("MUSTER_TEST_NETWORK"))) {
-            Prerequisites.missing("the tests have no network namespace of their own: `unshare --map-root-user --net"
-                    + " ip link set lo up` must work, and Failsafe's jvm must be harness/own-network/bin/java");
-        }
+        Prerequisites.requireOwnNetwork();
         this.sandbox = sandbox;
         this.peerPort = peerPort;
         this.table = "table inet port" + peerPort;

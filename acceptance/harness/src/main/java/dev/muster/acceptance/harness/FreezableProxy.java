@@ -3,6 +3,7 @@ package dev.muster.acceptance.harness;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.ArrayList;
@@ -11,18 +12,18 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * Relays TCP connections to a loopback port. While it is frozen, neither bytes nor a close get through, as when a cable
+ * Relays TCP connections to a port of a node. While it is frozen, neither bytes nor a close get through, as when a cable
  * is pulled; they are delivered after a thaw. Any thread.
  */
 public final class FreezableProxy implements Closeable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Socket> sockets = new ArrayList<>();
-    private final int targetPort;
+    private final InetSocketAddress target;
     private boolean frozen;
 
-    public FreezableProxy(int targetPort) throws IOException {
-        this.targetPort = targetPort;
+    public FreezableProxy(Node node, int port) throws IOException {
+        this.target = new InetSocketAddress(node.host(), port);
         threads.execute(this::accept);
     }
 
@@ -65,10 +66,10 @@ public final class FreezableProxy implements Closeable {
             return;
         }
         try {
-            var target = new Socket(InetAddress.getLoopbackAddress(), targetPort);
-            sockets.addAll(List.of(client, target));
-            threads.execute(() -> relay(client, target));
-            threads.execute(() -> relay(target, client));
+            var server = new Socket(target.getAddress(), target.getPort());
+            sockets.addAll(List.of(client, server));
+            threads.execute(() -> relay(client, server));
+            threads.execute(() -> relay(server, client));
         } catch (IOException e) {
             client.close();
             throw e;

@@ -100,6 +100,14 @@ public final class Node implements AutoCloseable {
         return this;
     }
 
+    /** Launches a server that must refuse to start, and returns the one line that it prints. */
+    public String refusal() throws IOException {
+        assertThat(launch().awaitExit()).as("exit status").isNotZero();
+        String output = program().output();
+        assertThat(output).hasLineCount(1).doesNotContain("Exception");
+        return output;
+    }
+
     /** Sends SIGTERM, which must end the server with status 0. */
     public void stop() {
         assertThat(program().stop()).as("exit status after SIGTERM").isZero();
@@ -116,6 +124,15 @@ public final class Node implements AutoCloseable {
 
     public void resume() throws IOException {
         signal("CONT");
+    }
+
+    /** In one command, so that a busy test JVM does not stretch the pause. */
+    public void pauseFor(Duration time) throws IOException {
+        sandbox.execute(
+                "sh",
+                "-c",
+                "kill -STOP %1$s; sleep %2$s; kill -CONT %1$s"
+                        .formatted(program().pid(), time.toMillis() / 1000.0));
     }
 
     private void signal(String name) throws IOException {

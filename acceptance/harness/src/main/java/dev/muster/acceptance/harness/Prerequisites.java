@@ -1,6 +1,8 @@
 package dev.muster.acceptance.harness;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Assumptions;
@@ -19,6 +21,16 @@ public final class Prerequisites {
             }
         } catch (IOException e) {
             missing("`" + name + "` cannot run: " + e.getMessage());
+        }
+    }
+
+    /** Requires that this JVM runs in a network namespace that was made for it. */
+    public static void requireOwnNetwork() throws IOException {
+        Path network = Path.of("/proc/self/ns/net");
+        if (!Files.isSymbolicLink(network)
+                || !Files.readSymbolicLink(network).toString().equals(System.getenv("MUSTER_TEST_NETWORK"))) {
+            missing("the tests have no network namespace of their own: `unshare --map-root-user --net"
+                    + " ip link set lo up` must work, and Failsafe's jvm must be harness/own-network/bin/java");
         }
     }
 

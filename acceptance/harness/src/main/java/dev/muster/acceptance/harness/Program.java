@@ -70,8 +70,9 @@ public final class Program {
         return awaitExit();
     }
 
-    /** Sends SIGKILL and waits until the process is gone. */
+    /** Sends SIGKILL, also to its children, and waits until the process is gone. */
     public void kill() {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly().onExit().join();
     }
 

@@ -17,8 +17,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** {@code -Dmuster.kills=500} makes a long drill of it, and {@code -Dmuster.seed} repeats the writes of a failed run. */
+@Isolated("Starting servers would starve the wire tests, which count seconds")
 class CrashIT {
     private static final int KILLS = Integer.getInteger("muster.kills", 15);
     private static final int WRITERS_OF_EACH_KIND = 3;

@@ -11,7 +11,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("Starting servers would starve the wire tests, which count seconds")
 class DamagedLogIT {
     private static final String MARKED = "marked record ".repeat(300);
 
@@ -55,8 +57,7 @@ class DamagedLogIT {
             damaged[middleOfMarkedRecord(damaged)] ^= 1;
             Files.write(segment, damaged);
 
-            assertThat(Refusal.of(node))
-                    .contains("damaged", segment.getFileName().toString());
+            assertThat(node.refusal()).contains("damaged", segment.getFileName().toString());
 
             assertThat(segment).hasBinaryContent(damaged);
             Files.write(segment, sound);

@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The disk is a small tmpfs in a mount namespace of the test's own, which needs Linux but no privileges. */
+@Isolated("Starting servers would starve the wire tests, which count seconds")
 class FullDiskIT {
     private static final String MOUNT = "mount -t tmpfs -o size=48m tmpfs \"$0\"";
     private static final String CONTENT = "x".repeat(100_000);

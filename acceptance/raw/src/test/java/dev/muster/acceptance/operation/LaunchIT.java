@@ -13,10 +13,12 @@ import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Isolated("Starting servers would starve the wire tests, which count seconds")
 class LaunchIT {
     @RegisterExtension
     static final Sandbox sandbox = new Sandbox();
@@ -26,7 +28,7 @@ class LaunchIT {
     void aTakenPortIsNamed(int offset) throws IOException {
         Node node = sandbox.node();
         try (ServerSocket taken = occupy(node.port() + offset)) {
-            assertThat(Refusal.of(node))
+            assertThat(node.refusal())
                     .contains(String.valueOf(taken.getLocalPort()))
                     .containsPattern("in use|taken");
         }
@@ -35,24 +37,24 @@ class LaunchIT {
     @ParameterizedTest
     @CsvSource({"nacos.server.main.port, eighty", "nacos.server.main.port, 70000", "muster.log.snapshot-bytes, -1"})
     void aBadSettingIsNamedWithItsValue(String key, String value) throws IOException {
-        assertThat(Refusal.of(sandbox.node().set(key, value))).contains(key, value);
+        assertThat(sandbox.node().set(key, value).refusal()).contains(key, value);
     }
 
     @Test
     void aSettingWithoutAValueIsNamed() throws IOException {
-        assertThat(Refusal.of(sandbox.node().arguments("--set", "muster.bind"))).contains("muster.bind");
+        assertThat(sandbox.node().arguments("--set", "muster.bind").refusal()).contains("muster.bind");
     }
 
     @Test
     void anUnknownKeyOfOursIsNamed() throws IOException {
-        assertThat(Refusal.of(sandbox.node().set("muster.bnid", "127.0.0.1"))).contains("muster.bnid");
+        assertThat(sandbox.node().set("muster.bnid", "127.0.0.1").refusal()).contains("muster.bnid");
     }
 
     @Test
     void anUnknownKeyIsNotHiddenByAByteOrderMark() throws IOException {
         Node node = withProperties(sandbox.node(), "\uFEFFmuster.bnid = 127.0.0.1\r\n");
 
-        assertThat(Refusal.of(node)).contains("muster.bnid");
+        assertThat(node.refusal()).contains("muster.bnid");
     }
 
     /** No machine has this address and the port is taken, so an attempt to bind would end in another message. */
@@ -60,7 +62,7 @@ class LaunchIT {
     void anOutsideAddressIsRefusedBeforeAnythingIsBoundUnlessAuthenticationIsExpresslyOff() throws IOException {
         Node node = sandbox.node().set("muster.bind", "203.0.113.1");
         try (ServerSocket taken = occupy(node.port())) {
-            assertThat(Refusal.of(node))
+            assertThat(node.refusal())
                     .contains("muster.bind", "nacos.core.auth.enabled=false")
                     .doesNotContain(String.valueOf(taken.getLocalPort()));
         }
@@ -71,7 +73,7 @@ class LaunchIT {
         try (Node first = sandbox.node().start()) {
             first.api().publish("before", "text");
 
-            assertThat(Refusal.of(sandbox.node().in(first.home())))
+            assertThat(sandbox.node().in(first.home()).refusal())
                     .contains(first.home().toString())
                     .containsPattern("(?i)another|in use");
 

@@ -66,7 +66,7 @@ class GrpcNamingIT extends WireTest {
 
     @Test
     void aSilentClientIsGoneAndPushedWithinThirtySecondsWhileAnIdleOneStays() throws Exception {
-        try (var proxy = new FreezableProxy(node.grpcPort());
+        try (var proxy = new FreezableProxy(node, node.grpcPort());
                 var idle = GrpcClient.connect(node.grpcPort());
                 var silent = GrpcClient.connect(proxy.port());
                 var subscriber = GrpcClient.connect(node.grpcPort())) {

@@ -17,7 +17,7 @@ class UdpPushIT {
     @Test
     void plainAndCompressedPushesReachTheListener() throws Exception {
         Node node = sandbox.node().start();
-        try (var proxy = new FreezableProxy(node.port())) {
+        try (var proxy = new FreezableProxy(node, node.port())) {
             var pushes = new Pushes();
             clients.naming("127.0.0.1:" + proxy.port()).subscribe("pushed", pushes);
             proxy.freeze();

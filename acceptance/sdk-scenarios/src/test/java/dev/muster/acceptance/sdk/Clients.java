@@ -20,22 +20,22 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Makes the SDK clients of one test and shuts them down after it. Properties are given as name, value, name, value. */
-final class Clients implements AfterEachCallback {
+public final class Clients implements AfterEachCallback {
     /** Tags a test of an API that the 1.x SDK lacks. */
     static final String SINCE_2 = "since-2";
 
-    static final long TIMEOUT_MS = 30_000;
+    public static final long TIMEOUT_MS = 30_000;
 
     private final List<Shutdown> open = new ArrayList<>();
 
-    NamingService naming(String address, Object... properties) throws NacosException {
+    public NamingService naming(String address, Object... properties) throws NacosException {
         NamingService naming = NacosFactory.createNamingService(properties(address, properties));
         open.add(naming::shutDown);
         eventually(() -> assertThat(naming.getServerStatus()).isEqualTo("UP"));
         return naming;
     }
 
-    ConfigService config(String address, Object... properties) throws NacosException {
+    public ConfigService config(String address, Object... properties) throws NacosException {
         ConfigService config = NacosFactory.createConfigService(properties(address, properties));
         open.add(config::shutDown);
         // The config client connects on first use, and fails calls if that takes a loaded machine too long.
@@ -43,14 +43,14 @@ final class Clients implements AfterEachCallback {
         return config;
     }
 
-    static Instance instance(int port) {
+    public static Instance instance(int port) {
         var instance = new Instance();
         instance.setIp("127.0.0.1");
         instance.setPort(port);
         return instance;
     }
 
-    static List<Integer> ports(List<Instance> instances) {
+    public static List<Integer> ports(List<Instance> instances) {
         return instances.stream().map(Instance::getPort).sorted().toList();
     }
 
@@ -60,6 +60,7 @@ final class Clients implements AfterEachCallback {
         ExecutorService threads = Executors.newCachedThreadPool();
         List<Future<Void>> shutdowns = threads.invokeAll(open);
         threads.shutdown();
+        open.clear();
         for (Future<Void> shutdown : shutdowns) {
             shutdown.get();
         }
