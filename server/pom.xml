@@ -12,6 +12,11 @@
   <artifactId>muster-server</artifactId>
   <description>The command line, settings, and wiring</description>
 
+  <properties>
+    <!-- The one that Vert.x brings. -->
+    <netty.version>4.2.20.Final</netty.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>
@@ -27,6 +32,14 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.6.8</version>
+    </dependency>
+    <!-- On other platforms Vert.x uses the JDK's sockets. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <version>${netty.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

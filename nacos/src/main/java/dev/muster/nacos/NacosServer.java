@@ -35,8 +35,8 @@ public final class NacosServer extends VerticleBase {
     @Override
     public Future<?> start() {
         ServiceLists lists = new ServiceLists(backend.naming());
-        Intake intake = new Intake(
-                Math.max(Intake.MAX_MESSAGE_BYTES, Runtime.getRuntime().maxMemory() / 8));
+        Intake intake = new Intake(Math.max(
+                Intake.MAX_MESSAGE_BYTES + (1 << 20), Runtime.getRuntime().maxMemory() / 8));
         ConfigJson configJson = new ConfigJson();
         UdpPushes udp = new UdpPushes(backend.naming(), lists);
         Supplier<PortVerticle> loop = () -> new PortVerticle(

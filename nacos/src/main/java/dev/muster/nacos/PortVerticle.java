@@ -96,7 +96,8 @@ final class PortVerticle extends VerticleBase {
                 .setHttp2ConnectionWindowSize(WINDOW_BYTES)
                 .setInitialSettings(new Http2Settings()
                         .setMaxConcurrentStreams(MAX_CALLS_PER_CONNECTION)
-                        .setInitialWindowSize(WINDOW_BYTES));
+                        .setInitialWindowSize(WINDOW_BYTES)
+                        .setMaxHeaderListSize(HttpEndpoint.MAX_LINE_BYTES));
         HttpServer server = vertx.createHttpServer(options)
                 .requestHandler(endpoints::handle)
                 // A client that resets its connection or speaks another protocol is no news for the operator.

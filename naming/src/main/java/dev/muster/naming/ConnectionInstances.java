@@ -24,7 +24,7 @@ public final class ConnectionInstances {
             if (services.remove(service)) distro.register(connection, service, List.of());
             return;
         }
-        registry.checkKind(service, true);
+        registry.admit(service, instances);
         services.add(distro.register(connection, service, List.copyOf(instances)));
     }
 

@@ -3,6 +3,7 @@ package dev.muster.naming;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.naming.distro.Distro;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -23,7 +24,7 @@ public final class HeartbeatInstances {
     /** Adds the instance, or replaces the one at its endpoint. Counts as a heartbeat. */
     public CompletableFuture<HeartbeatTiming> register(ServiceName service, Instance instance) {
         HeartbeatTiming timing = HeartbeatTiming.of(instance.metadata().toMap()).checked();
-        registry.checkKind(service, true);
+        registry.admit(service, List.of(instance));
         return distro.write(service, instance.endpoint(), instance).thenApply(written -> timing);
     }
 

@@ -22,6 +22,11 @@ public record Instance(
         cluster = cluster.equals(DEFAULT_CLUSTER) ? DEFAULT_CLUSTER : cluster.intern();
     }
 
+    /** About what a node needs to hold it, with the indexes around it. Replicas refuse writes by it: do not change it. */
+    public long heapBytes() {
+        return 380L + endpoint.ip().length() + metadata.size() + id.length();
+    }
+
     public Instance withHealthy(boolean value) {
         return value == healthy
                 ? this

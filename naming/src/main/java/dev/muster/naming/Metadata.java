@@ -65,6 +65,10 @@ public final class Metadata {
         return UnsafeByteOperations.unsafeWrap(packed);
     }
 
+    int size() {
+        return packed.length;
+    }
+
     /** A fresh map, in key order. */
     public Map<String, String> toMap() {
         Map<String, String> entries = new LinkedHashMap<>();

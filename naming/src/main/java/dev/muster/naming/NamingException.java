@@ -6,6 +6,7 @@ public final class NamingException extends RuntimeException {
 
     public enum Reason {
         INVALID,
+        FULL,
         SERVICE_EXISTS,
         NO_SUCH_SERVICE,
         SERVICE_NOT_EMPTY

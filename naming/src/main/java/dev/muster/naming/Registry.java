@@ -49,9 +49,17 @@ public final class Registry {
     private final Map<ServiceName, Service> services = new ConcurrentHashMap<>();
     private final NavigableSet<ServiceName> names = new ConcurrentSkipListSet<>();
     private final Map<ServiceName, Long> emptySinceMs = new LinkedHashMap<>();
+    private final long ephemeralQuotaBytes;
+    private long ephemeralBytes;
     private long lastImageVersion;
 
+    /** Ephemeral instances may take half of the heap. */
     public Registry(LongSupplier clockMs, Listener listener) {
+        this(clockMs, listener, Runtime.getRuntime().maxMemory() / 2);
+    }
+
+    Registry(LongSupplier clockMs, Listener listener, long ephemeralQuotaBytes) {
+        this.ephemeralQuotaBytes = ephemeralQuotaBytes;
         this.clockMs = clockMs;
         this.listener = listener;
     }
@@ -83,6 +91,17 @@ public final class Registry {
                 .toList();
     }
 
+    /** Throws {@link NamingException} if this node cannot take these ephemeral instances from a client. */
+    synchronized void admit(ServiceName name, List<Instance> instances) {
+        checkKind(name, true);
+        if (ephemeralBytes + heapBytes(instances) > ephemeralQuotaBytes) {
+            throw new NamingException(
+                    NamingException.Reason.FULL,
+                    "ephemeral instances would take more than " + ephemeralQuotaBytes
+                            + " bytes, which is half of the heap; raise the heap");
+        }
+    }
+
     /** Throws {@link NamingException} if the service has instances of the other kind. */
     public synchronized void checkKind(ServiceName name, boolean ephemeral) {
         Service service = services.get(name);
@@ -111,6 +130,7 @@ public final class Registry {
                     List.of());
             if (before.equals(instances)) return service.name;
             service.ephemeralCount += instances.size() - before.size();
+            ephemeralBytes += heapBytes(instances) - heapBytes(before);
             size = touch(service);
         }
         listener.changed(service.name, size);
@@ -143,6 +163,12 @@ public final class Registry {
                 .map(Map.Entry::getKey)
                 .toList()
                 .forEach(this::dropIfEmpty);
+    }
+
+    private static long heapBytes(List<Instance> instances) {
+        long bytes = 0;
+        for (Instance instance : instances) bytes += instance.heapBytes();
+        return bytes;
     }
 
     private Service findOrCreate(ServiceName name) {

@@ -11,6 +11,9 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class Subscriptions implements Registry.Listener {
     private static final int PUSHED_INSTANCES_PER_MS = 500;
+    /** Lists are dated in milliseconds, and no two may share a date. */
+    private static final long MIN_MERGE_MS = 2;
+
     private static final long MAX_MERGE_MS = 3000;
 
     public interface Subscriber {
@@ -65,13 +68,12 @@ public final class Subscriptions implements Registry.Listener {
         }
 
         private synchronized void tell() {
-            merging = false;
+            merging = untold;
             if (!untold) return;
             untold = false;
             subscribers.forEach(Subscriber::changed);
-            long mergeMs = Math.min((long) instanceCount * subscribers.size() / PUSHED_INSTANCES_PER_MS, MAX_MERGE_MS);
-            merging = mergeMs > 0;
-            if (merging) timer.after(mergeMs, this::tell);
+            long workMs = (long) instanceCount * subscribers.size() / PUSHED_INSTANCES_PER_MS;
+            timer.after(Math.max(MIN_MERGE_MS, Math.min(workMs, MAX_MERGE_MS)), this::tell);
         }
     }
 }

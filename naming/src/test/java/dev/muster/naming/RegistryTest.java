@@ -10,7 +10,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.pcollections.TreePMap;
 
 class RegistryTest {
     private static final ServiceName ORDERS = new ServiceName("public", "G", "orders");
@@ -30,7 +29,7 @@ class RegistryTest {
     }
 
     private static StoredService threshold(float value) {
-        return new StoredService(new ServiceSettings(value, Metadata.EMPTY), TreePMap.empty(), TreePMap.empty());
+        return StoredService.NONE.with(new ServiceSettings(value, Metadata.EMPTY));
     }
 
     private List<Integer> ports(Set<String> clusters, boolean healthyOnly) {
@@ -119,6 +118,16 @@ class RegistryTest {
     }
 
     @Test
+    void instancesPastTheQuotaAreRefusedUntilOthersLeave() {
+        Registry small = new Registry(clock::get, (service, size) -> {}, 1000);
+        small.put(ORDERS, new Holder(1), List.of(instance(1), instance(2)));
+        assertThatThrownBy(() -> small.admit(ORDERS, List.of(instance(3)))).hasMessageContaining("raise the heap");
+
+        small.put(ORDERS, new Holder(1), List.of(instance(1)));
+        small.admit(ORDERS, List.of(instance(3)));
+    }
+
+    @Test
     void namesAreListedWithinOneGroupOfOneNamespace() {
         for (ServiceName service :
                 List.of(ORDERS, new ServiceName("public", "G2", "b"), new ServiceName("dev", "G", "c"))) {
@@ -135,9 +144,7 @@ class RegistryTest {
 
         registry.put(ORDERS, new Holder(1), List.of());
         registry.checkKind(ORDERS, false);
-        registry.putStored(
-                ORDERS,
-                StoredService.NONE.withInstances(TreePMap.singleton(instance(80).endpoint(), instance(80))));
+        registry.putStored(ORDERS, StoredService.NONE.with(instance(80)));
         assertThatThrownBy(() -> registry.checkKind(ORDERS, true)).hasMessageContaining("has persistent instances");
     }
 }

@@ -18,16 +18,19 @@ class SubscriptionsTest {
     private final AtomicInteger told = new AtomicInteger();
 
     @Test
-    void everyChangeToASmallServiceIsToldAtOnceUntilTheSubscriberLeaves() {
+    void aChangeAfterAQuietMomentIsToldAtOnceUntilTheSubscriberLeaves() {
         Subscriptions.Subscriber subscriber = told::incrementAndGet;
         subscriptions.subscribe(ORDERS, subscriber);
         subscriptions.changed(ORDERS, 3);
+        assertThat(timers).extracting(Timer::delayMs).containsExactly(2L);
+        timers.remove().task().run();
         subscriptions.changed(ORDERS, 4);
-        subscriptions.unsubscribe(ORDERS, subscriber);
-        subscriptions.changed(ORDERS, 5);
-
         assertThat(told).hasValue(2);
-        assertThat(timers).isEmpty();
+
+        subscriptions.unsubscribe(ORDERS, subscriber);
+        timers.remove().task().run();
+        subscriptions.changed(ORDERS, 5);
+        assertThat(told).hasValue(2);
     }
 
     @Test

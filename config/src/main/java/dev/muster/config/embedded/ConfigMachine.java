@@ -59,7 +59,7 @@ public final class ConfigMachine implements StateMachine<ConfigMachine.Result> {
             return Result.DONE;
         }
         ConfigState after = before.write(slot, next, author, stamp.timeMs(), limits);
-        if (after.keptBytes() > Math.max(limits.quotaBytes(), before.keptBytes())) return Result.OVER_QUOTA;
+        if (after.currentBytes() > Math.max(limits.quotaBytes(), before.currentBytes())) return Result.OVER_QUOTA;
         state = after;
         if (!sameContent(old, next)) changed.accept(slot.key());
         return Result.DONE;

@@ -21,11 +21,12 @@ record ConfigState(
         TreePMap<ConfigKey, Slot> slots,
         TreePMap<Long, ConfigKey> spare,
         long lastChangeId,
+        long currentBytes,
         long keptBytes,
         long spareBytes) {
 
     static ConfigState empty(long lastChangeId) {
-        return new ConfigState(TreePMap.empty(), TreePMap.empty(), lastChangeId, 0, 0);
+        return new ConfigState(TreePMap.empty(), TreePMap.empty(), lastChangeId, 0, 0, 0);
     }
 
     Slot slot(ConfigKey key) {
@@ -47,6 +48,10 @@ record ConfigState(
         List<Change> latest = new ArrayList<>(slot.kept());
         latest.add(change);
         int demoted = next == null ? latest.size() : Math.max(0, latest.size() - limits.keptChanges());
+        long wouldKeep = keptBytes - slot.keptBytes();
+        for (Change kept : latest.subList(demoted, latest.size())) wouldKeep += Slot.keptBytes(kept);
+        while (wouldKeep > limits.quotaBytes() && demoted < latest.size())
+            wouldKeep -= Slot.keptBytes(latest.get(demoted++));
         Slot written = new Slot(slot.key(), next, List.copyOf(latest.subList(demoted, latest.size())), slot.spare());
         return replace(slot, written, latest.subList(0, demoted), change.id()).trim(timeMs, limits);
     }
@@ -66,6 +71,7 @@ record ConfigState(
                 slots.plus(after.key(), new Slot(after.key(), after.current(), after.kept(), own)),
                 all,
                 lastId,
+                currentBytes - before.currentBytes() + after.currentBytes(),
                 keptBytes - before.keptBytes() + after.keptBytes(),
                 bytes);
     }
@@ -89,6 +95,7 @@ record ConfigState(
                 rest.isEmpty() ? slots.minus(slot.key()) : slots.plus(slot.key(), rest),
                 spare.minus(change.id()),
                 lastChangeId,
+                currentBytes,
                 keptBytes,
                 spareBytes - Slot.bytes(change.config()));
     }

@@ -90,10 +90,9 @@ public final class EmbeddedConfigStore implements ConfigStore {
                     case DONE -> true;
                     case MD5_MISMATCH -> false;
                     case OVER_QUOTA ->
-                        throw new WriteFailedException(
-                                "nothing was written: configs and their latest versions would exceed "
-                                        + limits.getQuotaBytes()
-                                        + " bytes; remove some, or raise muster.config.quota-bytes and the heap");
+                        throw new WriteFailedException("nothing was written: the configs would exceed "
+                                + limits.getQuotaBytes()
+                                + " bytes; remove some, or raise muster.config.quota-bytes and the heap");
                 });
     }
 }

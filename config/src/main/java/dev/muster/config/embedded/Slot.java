@@ -18,7 +18,7 @@ import org.pcollections.TreePMap;
  * @param spare the changes before those, by id, which go with age or when room is short
  */
 record Slot(ConfigKey key, @Nullable Config current, List<Change> kept, TreePMap<Long, Change> spare) {
-    /** About what the objects around one version take. */
+    /** About what the objects around one version take. Replicas refuse writes by it: do not change it. */
     private static final int VERSION_OVERHEAD_BYTES = 400;
 
     static Slot empty(ConfigKey key) {
@@ -30,13 +30,19 @@ record Slot(ConfigKey key, @Nullable Config current, List<Change> kept, TreePMap
         return (long) version.content().size() + version.attributes().length() + VERSION_OVERHEAD_BYTES;
     }
 
-    /** What counts against the quota. A creation shares its version with what follows it, so it is free. */
+    long currentBytes() {
+        return current == null ? 0 : bytes(current);
+    }
+
     long keptBytes() {
-        long total = current == null ? 0 : bytes(current);
-        for (Change change : kept) {
-            if (change.kind() != Change.Kind.CREATE) total += bytes(change.config());
-        }
+        long total = 0;
+        for (Change change : kept) total += keptBytes(change);
         return total;
+    }
+
+    /** A creation shares its version with what follows it, so it is free. */
+    static long keptBytes(Change change) {
+        return change.kind() == Change.Kind.CREATE ? 0 : bytes(change.config());
     }
 
     boolean isEmpty() {

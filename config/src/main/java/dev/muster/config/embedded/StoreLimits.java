@@ -5,7 +5,8 @@ import java.time.Duration;
 /**
  * What keeps the store, which is held in memory, bounded.
  *
- * @param quotaBytes for the configs and their kept changes; a publish that would grow them past it is refused
+ * @param quotaBytes for the configs; a publish that would grow them past it is refused. Kept changes have as much again,
+ *     and past that the config that is written keeps fewer
  * @param keptChanges how many of a config's latest changes are kept for as long as the config exists
  * @param historyMs how long the other, spare, changes are kept
  * @param spareHistoryBytes beyond this the oldest spare changes go early

@@ -203,6 +203,15 @@ class EmbeddedConfigStoreTest {
         assertThat(node.publish(other, "y".repeat(6000), PLAIN, "")).isTrue();
     }
 
+    @Test
+    void historyGivesWayAndNeverBlocksAPublish() {
+        Node node = new Node(StoreLimits.of(10_000, 1));
+        for (int i = 0; i < 30; i++)
+            assertThat(node.publish(i + "x".repeat(4000))).isTrue();
+
+        assertThat(node.history(KEY)).extracting(Change::id).containsExactly(30L, 29L);
+    }
+
     @Property(seed = "1", tries = 100)
     void agreesWithAPlainMapAndSurvivesASnapshot(@ForAll long seed) throws IOException {
         Random random = new Random(seed);

@@ -88,6 +88,7 @@ final class Client implements Pushes.Stream {
         // Clients that send no table are too old to know the answer.
         if (setup.holds("abilityTable")) {
             send(new Message("SetupAckRequest", Json.object(out -> {
+                Message.headers(out);
                 out.writeObjectFieldStart("abilityTable");
                 out.writeBooleanField("supportPersistentInstanceByGrpc", true);
                 for (String ability : List.of("fuzzyWatch", "lock", "mcp")) out.writeBooleanField(ability, false);

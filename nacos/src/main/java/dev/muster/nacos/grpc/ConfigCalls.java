@@ -38,7 +38,14 @@ final class ConfigCalls {
 
     List<RequestType> types() {
         return List.of(
-                RequestType.of("ConfigQuery", (session, request, reply) -> query(request, reply)),
+                new RequestType(
+                        "ConfigQueryRequest",
+                        "ConfigQueryResponse",
+                        out -> {
+                            out.writeNumberField("lastModified", 0);
+                            out.writeBooleanField("beta", false);
+                        },
+                        (session, request, reply) -> query(request, reply)),
                 RequestType.of("ConfigPublish", this::publish),
                 RequestType.of("ConfigRemove", this::remove),
                 new RequestType("ConfigBatchListenRequest", "ConfigChangeBatchListenResponse", this::listen));

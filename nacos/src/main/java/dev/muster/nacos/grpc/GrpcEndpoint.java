@@ -12,10 +12,10 @@ import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -93,17 +93,15 @@ public final class GrpcEndpoint {
         return client;
     }
 
+    /** Served when its message is whole, without waiting for the half-close, so that no message is held uncounted. */
     private void unary(Client client, Call call) {
-        List<Message> requests = new ArrayList<>(1);
-        Runnable refuse = () -> call.fail(Call.INTERNAL, "a unary call carries exactly one message");
+        AtomicBoolean served = new AtomicBoolean();
         call.read(
                 received -> {
-                    if (requests.isEmpty()) requests.add(received.message());
-                    else refuse.run();
+                    if (served.compareAndSet(false, true)) dispatch(client, call, received.message());
                 },
                 () -> {
-                    if (requests.isEmpty()) refuse.run();
-                    else dispatch(client, call, requests.get(0));
+                    if (!served.get()) call.fail(Call.INTERNAL, "a unary call carries exactly one message");
                 });
     }
 
@@ -130,7 +128,7 @@ public final class GrpcEndpoint {
             call.reply(Reply.error(NOT_SERVING, "the node is stopping"));
             return;
         }
-        new Reply(call, context, "ServerCheckResponse").ok(out -> {
+        new Reply(call, context, "ServerCheckResponse", out -> {}).ok(out -> {
             out.writeStringField("connectionId", client.id());
             out.writeBooleanField("supportAbilityNegotiation", true);
         });
@@ -144,7 +142,7 @@ public final class GrpcEndpoint {
             call.reply(Reply.error(UNREADABLE, unreadable.reason()));
             return;
         }
-        Reply reply = new Reply(call, context, type.replyName());
+        Reply reply = new Reply(call, context, type.replyName(), type.blanks());
         try {
             type.handler().handle(session, fields, reply);
         } catch (RuntimeException e) {

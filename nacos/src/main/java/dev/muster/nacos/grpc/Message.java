@@ -17,6 +17,7 @@ import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Map;
 
 /** One Nacos message: the name of its type, and its JSON. */
 record Message(String type, ByteString json) {
@@ -36,13 +37,19 @@ record Message(String type, ByteString json) {
 
     static Message push(String type, long id, Json.Writer members) {
         return new Message(type, Json.object(out -> {
-            requestId(out, id);
+            pushHead(out, id);
             members.write(out);
         }));
     }
 
-    static void requestId(JsonGenerator out, long id) throws IOException {
+    /** The members that every push has. The Rust client reads none without {@code headers}. */
+    static void pushHead(JsonGenerator out, long id) throws IOException {
         out.writeStringField("requestId", Long.toString(id));
+        headers(out);
+    }
+
+    static void headers(JsonGenerator out) throws IOException {
+        Json.field(out, "headers", Map.of());
     }
 
     /** Throws a {@link dev.muster.nacos.wire.Refusal} unless the body is a JSON object. */

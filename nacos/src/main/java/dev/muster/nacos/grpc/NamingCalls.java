@@ -1,5 +1,6 @@
 package dev.muster.nacos.grpc;
 
+import com.google.protobuf.ByteString;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
@@ -13,6 +14,7 @@ import dev.muster.naming.Instance;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.Subscriptions;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The naming requests. */
 final class NamingCalls {
@@ -44,13 +46,13 @@ final class NamingCalls {
                 RequestType.of("ServiceList", (session, request, reply) -> listServices(request, reply)));
     }
 
-    /** A connection holds one registration in each service, so deregistering needs no address. */
+    /** A connection holds one registration in each service, and deregistering ends it whatever address is given. */
     private void ephemeral(Session session, Fields request, Reply reply) {
-        boolean register = isRegister(request);
-        session.instances()
-                .register(
-                        service(request),
-                        register ? List.of(ephemeralInstance(request.object("instance"))) : List.of());
+        ServiceName service = service(request);
+        Fields instance = request.object("instance");
+        if (isRegister(request)) session.instances().register(service, List.of(ephemeralInstance(instance)));
+        else if (instance.has("ip")) session.instances().deregister(service, ephemeralInstance(instance));
+        else session.instances().register(service, List.of());
         reply.ok(echoType(request));
     }
 
@@ -87,7 +89,8 @@ final class NamingCalls {
         ServiceLists.View view = NamingRequests.view(service, request, "clusters", false);
         if (request.bool("subscribe", false)) {
             Subscriptions subscriptions = backend.naming().subscriptions();
-            Pushes.Topic topic = session.watch(view, id -> notification(view, id), wakeup -> {
+            Supplier<ByteString> serviceInfo = lists.forPushes(view, NameStyle.BARE);
+            Pushes.Topic topic = session.watch(view, id -> notification(id, serviceInfo.get()), wakeup -> {
                 subscriptions.subscribe(service, wakeup);
                 return () -> subscriptions.unsubscribe(service, wakeup);
             });
@@ -99,10 +102,9 @@ final class NamingCalls {
         reply.ok("serviceInfo", lists.forReply(view, NameStyle.BARE));
     }
 
-    private Message notification(ServiceLists.View view, long id) {
+    private static Message notification(long id, ByteString serviceInfo) {
         return new Message(
-                "NotifySubscriberRequest",
-                Json.object(out -> Message.requestId(out, id), "serviceInfo", lists.forPush(view, NameStyle.BARE)));
+                "NotifySubscriberRequest", Json.object(out -> Message.pushHead(out, id), "serviceInfo", serviceInfo));
     }
 
     private void listServices(Fields request, Reply reply) {

@@ -13,8 +13,10 @@ final class Reply {
     private final Call call;
     private final Context context;
     private final String type;
+    private final Json.Writer blanks;
 
-    Reply(Call call, Context context, String type) {
+    Reply(Call call, Context context, String type, Json.Writer blanks) {
+        this.blanks = blanks;
         this.call = call;
         this.context = context;
         this.type = type;
@@ -22,7 +24,7 @@ final class Reply {
 
     /** Clients answer this type by trying again and then reconnecting, so it is not for ordinary refusals. */
     static Message error(int errorCode, String reason) {
-        return failure("ErrorResponse", errorCode, reason);
+        return new Message("ErrorResponse", Json.object(out -> Results.failed(out, errorCode, reason)));
     }
 
     void ok() {
@@ -56,10 +58,9 @@ final class Reply {
     }
 
     void refuse(int errorCode, String reason) {
-        call.reply(failure(type, errorCode, reason));
-    }
-
-    private static Message failure(String type, int errorCode, String reason) {
-        return new Message(type, Json.object(out -> Results.failed(out, errorCode, reason)));
+        send(Json.object(out -> {
+            Results.failed(out, errorCode, reason);
+            blanks.write(out);
+        }));
     }
 }

@@ -1,9 +1,18 @@
 package dev.muster.nacos.grpc;
 
 import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Json;
 
-/** How one type of unary request is served. The handler may throw to refuse it. */
-record RequestType(String name, String replyName, RequestType.Handler handler) {
+/**
+ * How one type of unary request is served. The handler may throw to refuse it.
+ *
+ * @param blanks members that a refusal has too, because strict clients cannot read the reply type without them
+ */
+record RequestType(String name, String replyName, Json.Writer blanks, RequestType.Handler handler) {
+    RequestType(String name, String replyName, Handler handler) {
+        this(name, replyName, out -> {}, handler);
+    }
+
     interface Handler {
         void handle(Session session, Fields request, Reply reply);
     }

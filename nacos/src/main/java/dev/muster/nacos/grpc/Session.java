@@ -1,5 +1,6 @@
 package dev.muster.nacos.grpc;
 
+import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Wakeup;
 import dev.muster.naming.ConnectionInstances;
 import io.vertx.core.Context;
@@ -11,6 +12,8 @@ import java.util.function.LongFunction;
 
 /** What one client has on the server, from its set-up message until its push stream ends. */
 final class Session {
+    private static final int MAX_WATCHES = 100_000;
+
     private record Watch(Pushes.Topic topic, Runnable detach) {}
 
     private final Context context;
@@ -44,6 +47,9 @@ final class Session {
      * @param attach joins the wakeup to the source of changes, and returns what undoes that
      */
     Pushes.Topic watch(Object subject, LongFunction<Message> render, Function<Wakeup, Runnable> attach) {
+        if (watches.size() >= MAX_WATCHES && !watches.containsKey(subject)) {
+            throw Fault.INVALID.because("a connection may watch at most " + MAX_WATCHES + " services and configs");
+        }
         return watches.computeIfAbsent(subject, same -> {
                     Pushes.Topic topic = pushes.topic(render);
                     return new Watch(topic, attach.apply(new Wakeup(context, topic::changed)));

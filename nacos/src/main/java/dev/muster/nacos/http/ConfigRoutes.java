@@ -9,7 +9,6 @@ import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
-import dev.muster.nacos.wire.Json;
 import io.netty.handler.codec.DateFormatter;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -51,11 +50,6 @@ final class ConfigRoutes {
         out.writeStringField("appName", config.attributes().appName());
     }
 
-    static void writeContent(JsonGenerator out, Config config) throws IOException {
-        Json.text(out, "content", config.content());
-        out.writeStringField("encryptedDataKey", config.attributes().encryptedDataKey());
-    }
-
     @SuppressWarnings("JavaUtilDate") // Netty's formatter takes nothing else.
     private void content(Request request, Response response) {
         Config config = existing(request);
@@ -78,10 +72,9 @@ final class ConfigRoutes {
     private void detail(Request request, Response response) {
         ConfigKey key = key(request);
         Config config = existing(request);
-        response.data(Json.object(out -> {
+        response.data(json.withContent(config, out -> {
             out.writeStringField("id", Long.toString(config.id()));
             writeSummary(out, key, config);
-            writeContent(out, config);
             out.writeStringField("desc", config.attributes().description());
             out.writeStringField("configTags", config.attributes().tags());
             out.writeStringField("createUser", config.author().user());

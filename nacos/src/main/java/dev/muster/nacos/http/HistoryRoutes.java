@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.muster.config.Change;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigStore;
+import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Page;
@@ -16,8 +17,10 @@ final class HistoryRoutes {
     private static final int MAX_PAGE_SIZE = 500;
 
     private final ConfigStore configs;
+    private final ConfigJson json;
 
-    HistoryRoutes(ConfigStore configs) {
+    HistoryRoutes(ConfigStore configs, ConfigJson json) {
+        this.json = json;
         this.configs = configs;
     }
 
@@ -57,10 +60,7 @@ final class HistoryRoutes {
         long id = request.fields().whole("nid", 1, Long.MAX_VALUE);
         response.after(configs.change(key, id), found -> {
             Change change = found.orElseThrow(() -> Fault.NOT_FOUND.because("the config's history has no entry " + id));
-            response.data(Json.object(out -> {
-                write(out, request.api(), key, change);
-                ConfigRoutes.writeContent(out, change.config());
-            }));
+            response.data(json.withContent(change.config(), out -> write(out, request.api(), key, change)));
         });
     }
 

@@ -3,6 +3,7 @@ package dev.muster.nacos.http;
 import com.google.protobuf.ByteString;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.ConfigJson;
+import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
@@ -19,6 +20,9 @@ import java.util.function.Consumer;
 
 /** Receives the HTTP requests of one event loop, and hands each to its route. */
 public final class HttpEndpoint {
+    /** 1.x clients put an instance's metadata in the query, percent-encoded. */
+    public static final int MAX_LINE_BYTES = 4 * Metadata.MAX_BYTES;
+
     private final Context context;
     private final String contextPath;
     private final Intake intake;
@@ -43,20 +47,18 @@ public final class HttpEndpoint {
         new InstanceRoutes(backend, lists, udp).addTo(routes);
         new ServiceRoutes(backend).addTo(routes);
         new ConfigRoutes(backend, configJson).addTo(routes);
-        new HistoryRoutes(backend.configs()).addTo(routes);
+        new HistoryRoutes(backend.configs(), configJson).addTo(routes);
         new MemberRoutes(backend.members()).addTo(routes);
         serverRoutes.addTo(routes);
     }
 
     /** The limits of Vert.x that requests must fit. */
     public static HttpServerOptions withLimits(HttpServerOptions options) {
-        return options
-                // 1.x clients put an instance's metadata in the query, percent-encoded.
-                .setMaxInitialLineLength(4 * Metadata.MAX_BYTES)
+        return options.setMaxInitialLineLength(MAX_LINE_BYTES)
                 .setMaxHeaderSize(64 * 1024)
                 .setMaxChunkSize(64 * 1024)
                 .setMaxFormFields(Parameters.MAX_COUNT)
-                .setMaxFormAttributeSize(Intake.MAX_MESSAGE_BYTES)
+                .setMaxFormAttributeSize(ConfigRequests.MAX_CONTENT_BYTES)
                 .setMaxFormBufferedBytes(128 * 1024)
                 .setHandle100ContinueAutomatically(true)
                 .setIdleTimeout((int) TimeUnit.MILLISECONDS.toSeconds(LongPolls.MAX_HOLD_MS) + 60);
@@ -70,7 +72,7 @@ public final class HttpEndpoint {
         Response response = new Response(request.response(), context, api);
         attempt(response, () -> {
             if (!inContext) throw Fault.NOT_FOUND.because("Muster's routes are under " + contextPath);
-            refuseOtherSites(request);
+            refuseWebPages(request);
             Routes.Route route = routes.find(request.method(), path);
             receive(
                     request,
@@ -93,8 +95,11 @@ public final class HttpEndpoint {
     private void receive(HttpServerRequest request, Response response, Consumer<ByteString> serve) {
         String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         if (declared != null) Intake.checkSize(Long.parseLong(declared));
-        if (Parameters.isMultipart(request) && !request.method().equals(HttpMethod.GET))
-            request.setExpectMultipart(true);
+        if (Parameters.isMultipart(request) && !request.method().equals(HttpMethod.GET)) {
+            request.setExpectMultipart(true)
+                    .uploadHandler(file -> response.refuse(Fault.INVALID.because(Refusal.quote(file.name())
+                            + " is a file upload; send it as a text field (with curl: -F 'name=<file')")));
+        }
         Intake.Pending body = intake.open();
         request.handler(chunk -> {
             if (response.isOpen() && !attempt(response, () -> body.add(chunk.getBytes()))) {
@@ -122,12 +127,11 @@ public final class HttpEndpoint {
         }
     }
 
-    /** Any web page can make a browser post a form to this port. The browser then names the page's origin. */
-    private static void refuseOtherSites(HttpServerRequest request) {
+    /** Any web page can make a browser post a form to this port. Muster serves no page, so no origin is its own. */
+    private static void refuseWebPages(HttpServerRequest request) {
         String origin = request.getHeader(HttpHeaders.ORIGIN);
-        if (origin != null && !origin.endsWith("://" + request.getHeader(HttpHeaders.HOST))) {
-            throw Fault.DENIED.because(
-                    "requests from the web pages of another site (" + Refusal.quote(origin) + ") are refused");
+        if (origin != null) {
+            throw Fault.DENIED.because("requests from web pages (" + Refusal.quote(origin) + ") are refused");
         }
     }
 }

@@ -4,17 +4,18 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
+import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Refusal;
 import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 
 /** Reads the parameters of a request from its query and its form. Text that does not decode is refused, never mended. */
@@ -31,44 +32,66 @@ final class Parameters {
     static Fields read(HttpServerRequest request, ByteString body) {
         Map<String, String> values = new HashMap<>();
         String query = request.query();
-        if (query != null) decode(query, UTF_8, values);
+        if (query != null) decode(query.getBytes(ISO_8859_1), UTF_8, values);
         if (body.isEmpty()) return new Fields(values);
         if (hasType(request, "application/x-www-form-urlencoded")) {
-            decode(
-                    body.toString(ISO_8859_1),
-                    HttpUtil.getCharset(request.getHeader(HttpHeaders.CONTENT_TYPE), UTF_8),
-                    values);
+            decode(body.toByteArray(), HttpUtil.getCharset(request.getHeader(HttpHeaders.CONTENT_TYPE), UTF_8), values);
         } else if (isMultipart(request)) {
             for (Map.Entry<String, String> part : request.formAttributes()) {
                 // The multipart decoder has put this character in the place of bytes that it could not read.
                 if (part.getValue().indexOf('\uFFFD') >= 0) throw undecodable(part.getKey(), UTF_8);
                 values.putIfAbsent(part.getKey(), part.getValue());
             }
+        } else if (values.isEmpty()) {
+            throw Fault.MISSING.because("parameters go in the query or in a form, but the body has the Content-Type "
+                    + Refusal.quote(String.valueOf(request.getHeader(HttpHeaders.CONTENT_TYPE))));
         }
         return new Fields(values);
     }
 
-    /** @param form one character for each byte that was sent */
-    static void decode(String form, Charset charset, Map<String, String> values) {
-        String[] pairs = form.split("&", MAX_COUNT + 1);
-        if (pairs.length > MAX_COUNT)
-            throw Fault.INVALID.because("the request has more than " + MAX_COUNT + " parameters");
-        for (String pair : pairs) {
-            int joint = pair.indexOf('=');
-            if (joint <= 0) continue;
-            String name = pair.substring(0, joint);
-            values.putIfAbsent(unescape(name, name, charset), unescape(name, pair.substring(joint + 1), charset));
+    /** Unescapes in place. The libraries' decoders take strings, and would hold a large form in memory several times. */
+    static void decode(byte[] form, Charset charset, Map<String, String> values) {
+        for (int start = 0, end, count = 0; start < form.length; start = end + 1) {
+            if (++count > MAX_COUNT)
+                throw Fault.INVALID.because("the request has more than " + MAX_COUNT + " parameters");
+            end = find('&', form, start, form.length);
+            int joint = find('=', form, start, end);
+            if (joint == start || joint == end) continue;
+            String name = unescape("a parameter's name", form, start, joint, charset);
+            values.putIfAbsent(name, unescape(name, form, joint + 1, end, charset));
         }
     }
 
-    private static String unescape(String name, String escaped, Charset charset) {
+    private static int find(char wanted, byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to && bytes[at] != wanted) at++;
+        return at;
+    }
+
+    private static String unescape(String name, byte[] form, int from, int to, Charset charset) {
+        int length = 0;
+        for (int at = from; at < to; at++) {
+            byte next = form[at] == '+' ? (byte) ' ' : form[at];
+            if (next == '%') {
+                if (at + 2 >= to
+                        || !HexFormat.isHexDigit(form[at + 1] & 0xFF)
+                        || !HexFormat.isHexDigit(form[at + 2] & 0xFF)) {
+                    throw Fault.INVALID.because(
+                            Refusal.quote(name) + " has a % that two hex digits do not follow; send a % as %25");
+                }
+                next = (byte) (HexFormat.fromHexDigit(form[at + 1]) << 4 | HexFormat.fromHexDigit(form[at + 2]));
+                at += 2;
+            }
+            form[from + length++] = next;
+        }
+        if (length > ConfigRequests.MAX_CONTENT_BYTES) {
+            throw Fault.TOO_LARGE.because(Refusal.quote(name) + " has " + length + " bytes; the limit is "
+                    + ConfigRequests.MAX_CONTENT_BYTES);
+        }
         try {
-            byte[] bytes =
-                    QueryStringDecoder.decodeComponent(escaped, ISO_8859_1).getBytes(ISO_8859_1);
-            return charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (IllegalArgumentException e) {
-            throw Fault.INVALID.because(
-                    Refusal.quote(name) + " has a % that two hex digits do not follow; send a % as %25");
+            return charset.newDecoder()
+                    .decode(ByteBuffer.wrap(form, from, length))
+                    .toString();
         } catch (CharacterCodingException e) {
             throw undecodable(name, charset);
         }

@@ -26,7 +26,7 @@ final class Routes {
     Route find(HttpMethod method, String path) {
         Map<String, Route> byMethod = byPath.get(path);
         if (byMethod == null) throw Fault.NOT_FOUND.because("Muster has no route " + Refusal.quote(path));
-        Route route = byMethod.get(method.name());
+        Route route = byMethod.get((method.equals(HttpMethod.HEAD) ? HttpMethod.GET : method).name());
         if (route == null)
             throw Fault.WRONG_METHOD.because(path + " takes only " + String.join(", ", byMethod.keySet()));
         return route;

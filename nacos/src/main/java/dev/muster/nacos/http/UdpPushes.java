@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -40,6 +41,7 @@ public final class UdpPushes extends VerticleBase {
 
     private final class Subscription {
         final Target target;
+        final Supplier<ByteString> serviceInfo;
         final Wakeup wakeup = new Wakeup(context, () -> push(this, true));
         volatile long askedMs = naming.runningMs();
         long pushId;
@@ -47,6 +49,7 @@ public final class UdpPushes extends VerticleBase {
 
         Subscription(Target target) {
             this.target = target;
+            this.serviceInfo = lists.forPushes(target.view, NameStyle.GROUPED);
         }
     }
 
@@ -103,7 +106,7 @@ public final class UdpPushes extends VerticleBase {
             unacknowledged.put(subscription.pushId, subscription);
         }
         Target target = subscription.target;
-        ByteString datagram = datagram(lists.forPush(target.view, NameStyle.GROUPED), subscription.pushId);
+        ByteString datagram = datagram(subscription.serviceInfo.get(), subscription.pushId);
         if (datagram.size() > MAX_DATAGRAM_BYTES) {
             unacknowledged.remove(subscription.pushId);
             return;

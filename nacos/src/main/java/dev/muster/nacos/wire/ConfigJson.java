@@ -24,15 +24,22 @@ public final class ConfigJson {
 
     /** The reply to a read, over gRPC and on the v3 client route. */
     public ByteString queryResponse(Config config) {
-        Json.Writer members = out -> {
+        return withContent(config, out -> {
             Results.succeeded(out);
             out.writeStringField("md5", config.md5());
             out.writeStringField("contentType", config.attributes().type());
-            out.writeStringField("encryptedDataKey", config.attributes().encryptedDataKey());
             out.writeNumberField("lastModified", config.modifiedMs());
             out.writeBooleanField("beta", false);
+        });
+    }
+
+    /** An object with {@code members}, the content, and the key that the content may be encrypted with. */
+    public ByteString withContent(Config config, Json.Writer members) {
+        Json.Writer all = out -> {
+            members.write(out);
+            out.writeStringField("encryptedDataKey", config.attributes().encryptedDataKey());
         };
-        return Json.object(members, "content", content(config));
+        return Json.object(all, "content", content(config));
     }
 
     private static ByteString escape(Config config) {

@@ -15,7 +15,9 @@ public final class ConfigRequests {
     /** Scripts compare this text. */
     public static final String NOT_FOUND = "config data not exist";
 
-    private static final int MAX_CONTENT_BYTES = 10 * 1024 * 1024;
+    /** With the rest of a reply, this fits the 10 MiB that the SDKs can read. */
+    public static final int MAX_CONTENT_BYTES = 10_400_000;
+
     private static final int MAX_ATTRIBUTE = 32 * 1024;
     private static final int MAX_LABEL = 256;
     private static final Set<String> TYPES = Set.of("properties", "xml", "json", "text", "html", "yaml", "toml");
@@ -82,15 +84,34 @@ public final class ConfigRequests {
         String text = fields.exact("content");
         if (text == null || text.isBlank()) throw Fields.missing("content");
         ByteString content = ByteString.copyFromUtf8(text);
-        if (content.size() > MAX_CONTENT_BYTES) {
-            throw Fault.TOO_LARGE.because(
-                    "'content' has " + content.size() + " bytes; the limit is " + MAX_CONTENT_BYTES);
+        long escapedBytes = content.size() + escapeBytes(text);
+        if (escapedBytes > MAX_CONTENT_BYTES) {
+            throw Fault.TOO_LARGE.because("'content' has " + escapedBytes
+                    + " bytes with the escapes of JSON; the limit is " + MAX_CONTENT_BYTES);
         }
         // Encoding turns half a surrogate pair into '?'.
-        if (!content.toStringUtf8().equals(text)) {
+        if (hasLoneSurrogate(text)) {
             throw Fault.INVALID.because("'content' holds half a surrogate pair, so it is not Unicode text");
         }
         return content;
+    }
+
+    private static long escapeBytes(String text) {
+        long extra = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '"' || c == '\\' || c == '\n' || c == '\r' || c == '\t') extra += 1;
+            else if (c < ' ') extra += 5;
+        }
+        return extra;
+    }
+
+    private static boolean hasLoneSurrogate(String text) {
+        for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
+            c = text.codePointAt(i);
+            if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) return true;
+        }
+        return false;
     }
 
     private static String bounded(Fields fields, String name, int maxLength) {

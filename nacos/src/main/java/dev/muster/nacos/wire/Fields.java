@@ -125,8 +125,10 @@ public final class Fields {
 
     /** A map of strings, given as an {@link #object} or as {@code key=value,key=value}. Null values are left out. */
     public Map<String, String> strings(String name) {
-        if (values.get(name) instanceof String text && !text.stripLeading().startsWith("{"))
-            return pairs(name, ",", '=');
+        if (values.get(name) instanceof String text && !text.stripLeading().startsWith("{")) {
+            // Some clients write a missing map as JSON.
+            return text.equals("null") ? Map.of() : pairs(name, ",", '=');
+        }
         Fields object = object(name);
         Map<String, String> strings = new HashMap<>();
         for (Object key : object.values.keySet()) {

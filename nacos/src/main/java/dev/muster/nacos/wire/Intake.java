@@ -9,13 +9,15 @@ public final class Intake {
     /** Room for the largest config even if every byte of it is percent-encoded. */
     public static final int MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 
-    /** Ordinary requests are below this, and go on working while large ones use up the shared room. */
-    private static final int UNCOUNTED_BYTES = 64 * 1024;
+    /** Ordinary requests are below this. They have room of their own, and go on while large ones use up the rest. */
+    private static final int SMALL_BYTES = 64 * 1024;
 
-    private final AtomicLong freeBytes;
+    private final long largeRoomBytes;
+    private final AtomicLong heldBytes = new AtomicLong();
 
-    public Intake(long sharedBytes) {
-        this.freeBytes = new AtomicLong(sharedBytes);
+    /** Small requests may take half as much again. */
+    public Intake(long largeRoomBytes) {
+        this.largeRoomBytes = largeRoomBytes;
     }
 
     /** Throws a {@link Refusal} for a declared size that is too large. */
@@ -33,18 +35,15 @@ public final class Intake {
     /** The bytes of one request so far. One thread. Whoever gives it up must call {@link #take}. */
     public final class Pending {
         private ByteString bytes = ByteString.EMPTY;
-        private long counted;
 
         /** Throws a {@link Refusal} if there is no room. */
         public void add(byte[] chunk) {
             long size = (long) bytes.size() + chunk.length;
             checkSize(size);
-            long more = Math.max(0, size - UNCOUNTED_BYTES) - counted;
-            counted += more;
-            if (more > 0 && freeBytes.addAndGet(-more) < 0) {
-                throw Fault.UNAVAILABLE.because("too many large requests are arriving at once; try again");
-            }
             bytes = bytes.concat(UnsafeByteOperations.unsafeWrap(chunk));
+            long room = size <= SMALL_BYTES ? largeRoomBytes + largeRoomBytes / 2 : largeRoomBytes;
+            if (heldBytes.addAndGet(chunk.length) > room)
+                throw Fault.UNAVAILABLE.because("too many requests are arriving at once; try again");
         }
 
         public int size() {
@@ -55,8 +54,7 @@ public final class Intake {
         public ByteString take() {
             ByteString taken = bytes;
             bytes = ByteString.EMPTY;
-            if (counted > 0) freeBytes.addAndGet(counted);
-            counted = 0;
+            if (!taken.isEmpty()) heldBytes.addAndGet(-taken.size());
             return taken;
         }
     }

@@ -31,6 +31,7 @@ public final class Refusal extends RuntimeException {
         if (cause instanceof NamingException naming) {
             Fault fault = switch (naming.reason()) {
                 case INVALID -> Fault.INVALID;
+                case FULL -> Fault.UNAVAILABLE;
                 case SERVICE_EXISTS -> Fault.SERVICE_EXISTS;
                 case NO_SUCH_SERVICE -> Fault.NO_SUCH_SERVICE;
                 case SERVICE_NOT_EMPTY -> Fault.SERVICE_NOT_EMPTY;

@@ -10,10 +10,12 @@ import dev.muster.naming.Instance;
 import dev.muster.naming.Naming;
 import dev.muster.naming.ServiceImage;
 import dev.muster.naming.ServiceName;
+import dev.muster.naming.Subscriptions;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Instance lists as JSON, each encoded once for all who ask for the same view of the same image. Any thread. */
@@ -53,8 +55,17 @@ public final class ServiceLists {
         return serviceInfo(view, style, naming.listTimeMs() - 1);
     }
 
-    public ByteString forPush(View view, NameStyle style) {
-        return serviceInfo(view, style, naming.listTimeMs());
+    /**
+     * Makes the {@code serviceInfo} of each push to one subscriber; one thread. Each is dated later than the one before,
+     * because the Go and Python clients drop a list with the time of the one that they hold. {@link Subscriptions} spaces
+     * changes far enough apart for the dates to keep with the clock.
+     */
+    public Supplier<ByteString> forPushes(View view, NameStyle style) {
+        long[] lastMs = {0};
+        return () -> {
+            lastMs[0] = Math.max(naming.listTimeMs(), lastMs[0] + 1);
+            return serviceInfo(view, style, lastMs[0]);
+        };
     }
 
     public ByteString hostsOnly(View view) {
@@ -71,7 +82,9 @@ public final class ServiceLists {
             out.writeNumberField("cacheMillis", POLL_INTERVAL_MS);
             out.writeNumberField("lastRefTime", timeMs);
             out.writeStringField("checksum", "");
+            // Nacos changed this name in 3.0, and strict clients need the one that they know.
             out.writeBooleanField("allIps", false);
+            out.writeBooleanField("allIPs", false);
             out.writeBooleanField("reachProtectionThreshold", hosts.protecting);
             out.writeBooleanField("valid", true);
         };

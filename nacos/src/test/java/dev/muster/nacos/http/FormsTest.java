@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class FormsTest {
     private static Map<String, String> decode(String form, Charset charset) {
         Map<String, String> values = new HashMap<>();
-        Parameters.decode(form, charset, values);
+        Parameters.decode(form.getBytes(ISO_8859_1), charset, values);
         return values;
     }
 
@@ -38,6 +38,7 @@ class FormsTest {
     void bytesAreReadInTheDeclaredCharsetOrRefused() {
         assertThat(decode("content=%C4%E3", Charset.forName("GBK"))).isEqualTo(Map.of("content", "你"));
         assertThatThrownBy(() -> decode("content=%C4%E3", UTF_8)).hasMessage("'content' is not UTF-8 text");
+        assertThatThrownBy(() -> decode("content=%4&a=b", UTF_8)).hasMessageContaining("send a % as %25");
         assertThatThrownBy(() -> decode("content=100%", UTF_8)).hasMessageContaining("send a % as %25");
     }
 

@@ -121,17 +121,27 @@ class RequestsTest {
     }
 
     @Test
+    void contentThatNoClientCouldReadBackIsRefused() {
+        Fields request = new Fields(Map.of("content", "\"a\"\n".repeat(1_500_000)));
+
+        assertThatThrownBy(() -> ConfigRequests.publication(KEY, request, request, "", "::1"))
+                .hasMessageContaining("10500000 bytes with the escapes");
+    }
+
+    @Test
     void largeRequestsShareABoundedRoomWhileSmallOnesGoOn() {
         Intake intake = new Intake(1 << 20);
         Intake.Pending first = intake.open();
         Intake.Pending second = intake.open();
         first.add(new byte[1 << 20]);
 
-        assertThatThrownBy(() -> second.add(new byte[1 << 20])).hasMessageContaining("too many large requests");
+        assertThatThrownBy(() -> second.add(new byte[100_000])).hasMessageContaining("too many requests");
         second.take();
-        second.add(new byte[1000]);
+        for (int i = 0; i < 8; i++) intake.open().add(new byte[65_536]);
+        assertThatThrownBy(() -> second.add(new byte[1])).hasMessageContaining("too many requests");
+        second.take();
         first.take();
-        second.add(new byte[1 << 20]);
-        assertThat(second.take().size()).isEqualTo(1000 + (1 << 20));
+        second.add(new byte[100_000]);
+        assertThat(second.take().size()).isEqualTo(100_000);
     }
 }

@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import dev.muster.consensus.Stamp;
 import dev.muster.consensus.StateMachine;
 import dev.muster.naming.ClusterSettings;
-import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
 import dev.muster.naming.InstanceFormat;
 import dev.muster.naming.Registry;
@@ -20,12 +19,19 @@ import java.util.Map;
 import java.util.Set;
 import org.pcollections.TreePMap;
 
-/** The stored part of every service, mirrored into the registry. A command's result is false if it was refused. */
-public final class NamingMachine implements StateMachine<Boolean> {
+/** The stored part of every service, mirrored into the registry. */
+public final class NamingMachine implements StateMachine<NamingMachine.Result> {
+    public enum Result {
+        DONE,
+        HAS_INSTANCES,
+        OVER_QUOTA
+    }
+
     private static final int FORMAT_VERSION = 1;
 
     private final Registry registry;
     private volatile TreePMap<ServiceName, StoredService> services = TreePMap.empty();
+    private long storedBytes;
 
     public NamingMachine(Registry registry) {
         this.registry = registry;
@@ -42,46 +48,37 @@ public final class NamingMachine implements StateMachine<Boolean> {
     }
 
     @Override
-    public Boolean apply(ByteString bytes, Stamp stamp) throws IOException {
+    public Result apply(ByteString bytes, Stamp stamp) throws IOException {
         Stored.Command command = Stored.Command.parseFrom(bytes);
         ServiceName name = StoredFormat.service(command);
         TreePMap<ServiceName, StoredService> all = services;
         StoredService before = all.getOrDefault(name, StoredService.NONE);
-        if (command.hasClearSettings() && !before.instances().isEmpty()) return false;
+        if (command.hasClearSettings() && !before.instances().isEmpty()) return Result.HAS_INSTANCES;
         StoredService after = change(before, command);
+        long growth = after.heapBytes() - before.heapBytes();
+        if (growth > 0 && command.getQuotaBytes() > 0 && storedBytes + growth > command.getQuotaBytes())
+            return Result.OVER_QUOTA;
+        storedBytes += growth;
         if (!(before.isEmpty() && after.isEmpty())) {
             services = after.isEmpty() ? all.minus(name) : all.plus(name, after);
             registry.putStored(name, after);
         }
         if (command.hasClearSettings()) registry.dropIfEmpty(name);
-        return true;
+        return Result.DONE;
     }
 
     private static StoredService change(StoredService service, Stored.Command command) throws IOException {
-        TreePMap<Endpoint, Instance> instances = service.instances();
         return switch (command.getActionCase()) {
-            case REGISTER -> {
-                Instance instance = InstanceFormat.decode(command.getRegister(), false);
-                yield service.withInstances(instances.plus(instance.endpoint(), instance));
-            }
-            case DEREGISTER -> service.withInstances(instances.minus(InstanceFormat.decode(command.getDeregister())));
+            case REGISTER -> service.with(InstanceFormat.decode(command.getRegister(), false));
+            case DEREGISTER -> service.without(InstanceFormat.decode(command.getDeregister()));
             case SET_HEALTH -> {
                 Stored.Health health = command.getSetHealth();
-                Instance known = instances.get(InstanceFormat.decode(health.getEndpoint()));
-                yield known == null
-                        ? service
-                        : service.withInstances(
-                                instances.plus(known.endpoint(), known.withHealthy(health.getHealthy())));
+                Instance known = service.instances().get(InstanceFormat.decode(health.getEndpoint()));
+                yield known == null ? service : service.with(known.withHealthy(health.getHealthy()));
             }
-            case SET_SETTINGS ->
-                new StoredService(StoredFormat.decode(command.getSetSettings()), service.clusters(), instances);
-            case SET_CLUSTER -> {
-                Stored.Cluster cluster = command.getSetCluster();
-                yield new StoredService(
-                        service.settings(),
-                        service.clusters().plus(cluster.getName(), StoredFormat.decode(cluster)),
-                        instances);
-            }
+            case SET_SETTINGS -> service.with(StoredFormat.decode(command.getSetSettings()));
+            case SET_CLUSTER ->
+                service.with(command.getSetCluster().getName(), StoredFormat.decode(command.getSetCluster()));
             case CLEAR_SETTINGS -> StoredService.NONE;
             case ACTION_NOT_SET -> throw new IOException("a naming command was written by a newer Muster");
         };
@@ -126,6 +123,8 @@ public final class NamingMachine implements StateMachine<Boolean> {
         }
         Set<ServiceName> before = services.keySet();
         services = TreePMap.from(restored);
+        storedBytes =
+                restored.values().stream().mapToLong(StoredService::heapBytes).sum();
         restored.forEach(registry::putStored);
         for (ServiceName name : before) {
             if (!restored.containsKey(name)) registry.putStored(name, StoredService.NONE);

@@ -1,5 +1,7 @@
 package dev.muster.naming.stored;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.naming.NamingException;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
@@ -12,7 +14,10 @@ final class ProbePolicy {
 
     private ProbePolicy() {}
 
-    static boolean allows(InetAddress address) {
+    static boolean allows(InetAddress given) {
+        // With a scope id, an IPv4-mapped address keeps its IPv6 form, and would pass every test below.
+        InetAddress address = requireNonNull(
+                NetUtil.createInetAddressFromIpAddressString(NetUtil.bytesToIpAddress(given.getAddress())));
         return !address.isLinkLocalAddress()
                 && !address.isMulticastAddress()
                 && !METADATA_SERVICES.contains(NetUtil.toAddressString(address));

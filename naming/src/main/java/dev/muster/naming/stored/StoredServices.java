@@ -1,7 +1,7 @@
 package dev.muster.naming.stored;
 
-import dev.muster.consensus.Outcome;
 import dev.muster.consensus.ReplicatedLog;
+import dev.muster.consensus.WriteFailedException;
 import dev.muster.naming.ClusterSettings;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
@@ -18,15 +18,16 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Changes persistent instances and service settings. Any thread; never blocks. A refusal is a {@link NamingException},
- * thrown or in the future. The future completes once the change is durable and visible, or fails with {@link
- * dev.muster.consensus.WriteFailedException}.
+ * thrown or in the future. The future completes once the change is durable and visible, or fails with {@link WriteFailedException}.
  */
 public final class StoredServices {
     private final ReplicatedLog log;
     private final NamingMachine machine;
     private final Registry registry;
+    private final long quotaBytes;
 
-    public StoredServices(ReplicatedLog log, NamingMachine machine, Registry registry) {
+    public StoredServices(ReplicatedLog log, NamingMachine machine, Registry registry, long quotaBytes) {
+        this.quotaBytes = quotaBytes;
         this.log = log;
         this.machine = machine;
         this.registry = registry;
@@ -61,9 +62,7 @@ public final class StoredServices {
     /** Removes a service that has no instances, with its settings. */
     public CompletableFuture<?> delete(ServiceName service) {
         if (!registry.existing(service).instances().isEmpty()) throw notEmpty(service);
-        return propose(StoredFormat.command(service).setClearSettings(true)).thenAccept(cleared -> {
-            if (!cleared) throw notEmpty(service);
-        });
+        return propose(StoredFormat.command(service).setClearSettings(true));
     }
 
     CompletableFuture<?> setHealth(ServiceName service, Endpoint endpoint, boolean healthy) {
@@ -81,8 +80,17 @@ public final class StoredServices {
         return propose(StoredFormat.command(service).setSetSettings(StoredFormat.encode(settings)));
     }
 
-    private CompletableFuture<Boolean> propose(Stored.Command.Builder command) {
-        return log.propose(machine, command.build().toByteString()).thenApply(Outcome::orThrow);
+    private CompletableFuture<?> propose(Stored.Command.Builder builder) {
+        Stored.Command command = builder.setQuotaBytes(quotaBytes).build();
+        return log.propose(machine, command.toByteString()).thenAccept(outcome -> {
+            NamingMachine.Result result = outcome.orThrow();
+            if (result == NamingMachine.Result.HAS_INSTANCES) throw notEmpty(StoredFormat.service(command));
+            if (result == NamingMachine.Result.OVER_QUOTA) {
+                throw new WriteFailedException(
+                        "nothing was written: persistent instances and service settings would exceed " + quotaBytes
+                                + " bytes; remove some, or raise muster.naming.quota-bytes and the heap");
+            }
+        });
     }
 
     private static NamingException notEmpty(ServiceName service) {

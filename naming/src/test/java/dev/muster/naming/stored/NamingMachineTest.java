@@ -35,7 +35,7 @@ class NamingMachineTest {
     private static final class Node implements ReplicatedLog {
         final Registry registry = new Registry(() -> 0, (service, size) -> {});
         final NamingMachine machine = new NamingMachine(registry);
-        final StoredServices services = new StoredServices(this, machine, registry);
+        final StoredServices services = new StoredServices(this, machine, registry, 50_000);
 
         @Override
         public <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> target, ByteString command) {
@@ -137,6 +137,24 @@ class NamingMachineTest {
 
         assertThat(node.registry.exists(DB)).isFalse();
         assertThat(node.machine.services()).isEmpty();
+    }
+
+    @Test
+    void pastTheQuotaOnlyWritesThatTakeNoMoreRoomSucceedAlsoAfterASnapshot() throws IOException {
+        Node source = new Node();
+        for (int port = 0; port < 100; port++)
+            source.services.register(DB, instance(port, 1)).join();
+        Node node = new Node();
+        node.machine.restore(new ByteArrayInputStream(bytes(source.machine.capture())));
+        ServiceSettings large = new ServiceSettings(0, Metadata.of(Map.of("k", "v".repeat(10_000))));
+
+        assertThatThrownBy(() -> node.services.update(DB, large).join())
+                .hasMessageContaining("muster.naming.quota-bytes");
+        node.services.register(DB, instance(1, 2)).join();
+        for (int port = 0; port < 10; port++)
+            node.services.deregister(DB, instance(port, 1).endpoint()).join();
+        node.services.update(DB, large).join();
+        assertThat(node.registry.image(DB).stored().settings()).isEqualTo(large);
     }
 
     @Test

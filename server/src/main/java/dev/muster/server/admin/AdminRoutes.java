@@ -84,8 +84,9 @@ public final class AdminRoutes implements Handler<HttpServerRequest> {
     private NodeId member(String name) {
         List<LogStatus.Member> members = log.status().members();
         List<LogStatus.Member> named = members.stream()
-                .filter(member -> member.id().toString().equalsIgnoreCase(name)
-                        || NodeAddress.parse(name, Addresses.DEFAULT_PORT).equals(member.address()))
+                .filter(member -> name.matches("\\p{XDigit}{16}")
+                        ? member.id().toString().equalsIgnoreCase(name)
+                        : NodeAddress.parse(name, Addresses.DEFAULT_PORT).equals(member.address()))
                 .toList();
         if (named.size() == 1) return named.get(0).id();
         throw new IllegalArgumentException(

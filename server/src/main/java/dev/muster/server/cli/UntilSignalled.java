@@ -1,11 +1,15 @@
 package dev.muster.server.cli;
 
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Runs something in the foreground until SIGTERM or Ctrl-C, which is then no failure. */
 final class UntilSignalled {
+    private static final long STOP_SECONDS = 25;
+
     interface Start {
         void run() throws IOException, InterruptedException;
     }
@@ -19,9 +23,15 @@ final class UntilSignalled {
                 .addShutdownHook(new Thread(
                         () -> {
                             int asked = status.get();
-                            stop.run();
+                            boolean stopped = CompletableFuture.runAsync(stop)
+                                    .thenApply(done -> true)
+                                    .completeOnTimeout(false, STOP_SECONDS, TimeUnit.SECONDS)
+                                    .join();
+                            if (!stopped)
+                                System.err.println("muster: not stopped after " + STOP_SECONDS
+                                        + " s; exiting anyway. What was acknowledged is on disk");
                             // Left alone, the JVM would report the signal as a failure.
-                            Runtime.getRuntime().halt(asked);
+                            Runtime.getRuntime().halt(stopped ? asked : 1);
                         },
                         "muster-stop"));
         try {

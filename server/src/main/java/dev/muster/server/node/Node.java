@@ -31,7 +31,6 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -45,6 +44,7 @@ import org.slf4j.LoggerFactory;
 public final class Node implements AutoCloseable {
     private static final Logger logger = LoggerFactory.getLogger(Node.class);
     private static final long STOP_SECONDS = 10;
+    private static final Duration ADMISSION_TIME = Duration.ofSeconds(5);
     private static final Duration CATCH_UP_TIME = Duration.ofSeconds(30);
 
     private final NodeSettings settings;
@@ -77,7 +77,8 @@ public final class Node implements AutoCloseable {
                         : LogNode.open(data.log(), machines, settings.log(), link));
         if (link != null) meetPeers(link, naming.distro(), log);
 
-        StoredServices storedServices = new StoredServices(log, namingMachine, naming.registry());
+        StoredServices storedServices =
+                new StoredServices(log, namingMachine, naming.registry(), settings.namingQuotaBytes());
         ConfigStore configs = new EmbeddedConfigStore(log, configMachine, settings.configLimits());
         Reporter reporter = new Reporter(settings.self(), link, log, naming.distro());
         Backend backend = new Backend(naming, storedServices, configs, listeners, reporter);
@@ -89,12 +90,14 @@ public final class Node implements AutoCloseable {
         // The first steps of stopping, so that clients move to nodes that already lead and own everything.
         own(naming.distro()::drain);
         own(log::handOver);
+        if (link != null) own(link.transport()::announceDraining);
         announce(log.status());
     }
 
     private Vertx newVertx() {
         return Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(eventLoops)
+                .setPreferNativeTransport(true)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
@@ -113,12 +116,18 @@ public final class Node implements AutoCloseable {
         CompletableFuture<?> synced = distro.join(link.transport());
         link.transport().start();
         synced.join();
-        Instant deadline = Instant.now().plus(CATCH_UP_TIME);
-        while (log.isBehind() && mayCatchUp(log.status()) && Instant.now().isBefore(deadline)) Thread.sleep(20);
+        long started = System.nanoTime();
+        while (log.isBehind()
+                && System.nanoTime() - started < patience(log.status(), link).toNanos()) Thread.sleep(20);
     }
 
-    private static boolean mayCatchUp(LogStatus status) {
-        return status.leader() != null && status.role() != LogStatus.Role.REMOVED;
+    /** Long while a leader is feeding this node or is to be expected, short while it may be founding or joining, else none. */
+    private static Duration patience(LogStatus status, ClusterLink link) {
+        if (link.transport().peers().isEmpty() || status.role() == LogStatus.Role.REMOVED) return Duration.ZERO;
+        long votersUp = status.members().stream()
+                .filter(member -> member.voter() && member.up())
+                .count();
+        return status.leader() != null || 2 * votersUp > status.voters() ? CATCH_UP_TIME : ADMISSION_TIME;
     }
 
     private void announce(LogStatus status) {

@@ -25,6 +25,7 @@ public record NodeSettings(
         @Nullable PeerSecret secret,
         @Nullable Peering peering,
         LogOptions log,
+        long namingQuotaBytes,
         StoreLimits configLimits,
         List<String> ignoredKeys) {
     private static final long DEFAULT_HISTORY_BYTES = 64 * 1024 * 1024;
@@ -46,8 +47,9 @@ public record NodeSettings(
                 peering,
                 log.withSnapshotThresholdBytes(settings.bytes(Setting.SNAPSHOT_BYTES, log.snapshotThresholdBytes()))
                         .withElectionTimeout(Duration.ofMillis(electionMs)),
+                settings.bytes(Setting.NAMING_QUOTA_BYTES, heap / 8),
                 StoreLimits.of(
-                        settings.bytes(Setting.CONFIG_QUOTA_BYTES, heap / 3),
+                        settings.bytes(Setting.CONFIG_QUOTA_BYTES, heap / 5),
                         settings.bytes(Setting.CONFIG_HISTORY_BYTES, Math.min(DEFAULT_HISTORY_BYTES, heap / 16))),
                 settings.ignoredKeys());
     }

@@ -19,6 +19,7 @@ public enum Setting {
     ELECTION_TIMEOUT_MS("muster.log.election-timeout-ms", "nacos.core.protocol.raft.data.election_timeout_ms"),
     DATABASE("spring.sql.init.platform", "spring.datasource.platform"),
     SNAPSHOT_BYTES("muster.log.snapshot-bytes"),
+    NAMING_QUOTA_BYTES("muster.naming.quota-bytes"),
     CONFIG_QUOTA_BYTES("muster.config.quota-bytes"),
     CONFIG_HISTORY_BYTES("muster.config.history-bytes");
 
