@@ -14,7 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Writers and readers that contend for a few keys. Each keeps to one node, so a node that hangs holds up only its own,
@@ -49,25 +49,26 @@ final class Workload implements AutoCloseable {
         }
     }
 
-    private void repeat(long seed, Consumer<Random> step) {
+    private void repeat(long seed, Function<Random, Answer<String>> step) {
         running.add(threads.submit(() -> {
             var random = new Random(seed);
             while (!stopping) {
-                step.accept(random);
-                Thread.sleep(random.nextInt(50));
+                // Knocking at a node that is down only takes the processor from its start.
+                boolean failed = step.apply(random) instanceof Answer.Failed;
+                Thread.sleep(random.nextInt(failed ? 300 : 50));
             }
             return null;
         }));
     }
 
-    private void write(Client client, Map<Target, String> lastRead, Random random) {
+    private Answer<String> write(Client client, Map<Target, String> lastRead, Random random) {
         int number = begunWrites.incrementAndGet();
         Target target = random.nextInt(10) == 0 ? new Target(Target.Kind.ENTRY, number) : contended(random);
         Command command = command(target, "v" + number, lastRead.getOrDefault(target, "none"), random);
         written.add(target);
-        if (history.record(target.key(), command, () -> client.write(target, command)) instanceof Answer.Ok) {
-            acknowledgedWrites.incrementAndGet();
-        }
+        Answer<String> answer = history.record(target.key(), command, () -> client.write(target, command));
+        if (answer instanceof Answer.Ok) acknowledgedWrites.incrementAndGet();
+        return answer;
     }
 
     private static Command command(Target target, String value, String expected, Random random) {
@@ -77,12 +78,11 @@ final class Workload implements AutoCloseable {
         return new Command.Put(value);
     }
 
-    private void read(Client client, Map<Target, String> lastRead, Random random) {
+    private Answer<String> read(Client client, Map<Target, String> lastRead, Random random) {
         Target target = contended(random);
-        if (history.record(target.key(), new Command.Get(), () -> client.read(target))
-                instanceof Answer.Ok<String> ok) {
-            lastRead.put(target, ok.output());
-        }
+        Answer<String> answer = history.record(target.key(), new Command.Get(), () -> client.read(target));
+        if (answer instanceof Answer.Ok<String> ok) lastRead.put(target, ok.output());
+        return answer;
     }
 
     private Target contended(Random random) {
