@@ -23,8 +23,12 @@ public final class SdkClients<T> implements AutoCloseable {
 
     private SdkClients(Workers.Task<T> open, Shutdown<T> shutdown) {
         // The SDK's plugin loader is not safe for two threads at once.
-Object loading = new Object();
-this.clients = Workers.once(Fixtures.CONNECTIONS, i -> { synchronized (loading) { return open.run(i); } });
+        Object loading = new Object();
+        this.clients = Workers.once(Fixtures.CONNECTIONS, i -> {
+            synchronized (loading) {
+                return open.run(i);
+            }
+        });
         this.shutdown = shutdown;
     }
 

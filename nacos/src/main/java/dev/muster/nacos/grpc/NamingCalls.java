@@ -81,7 +81,7 @@ final class NamingCalls {
     private void query(Fields request, Reply reply) {
         ServiceLists.View view =
                 NamingRequests.view(service(request), request, "cluster", request.bool("healthyOnly", false));
-        reply.ok("serviceInfo", lists.forReply(view, NameStyle.BARE));
+        reply.okWithList(lists.forReply(view, NameStyle.BARE));
     }
 
     private void subscribe(Session session, Fields request, Reply reply) {
@@ -99,7 +99,7 @@ final class NamingCalls {
         } else {
             session.unwatch(view);
         }
-        reply.ok("serviceInfo", lists.forReply(view, NameStyle.BARE));
+        reply.okWithList(lists.forReply(view, NameStyle.BARE));
     }
 
     private static Message notification(long id, ByteString serviceInfo) {

@@ -10,6 +10,8 @@ import java.util.concurrent.CompletableFuture;
 
 /** Answers one unary request, in the reply type that belongs to it. */
 final class Reply {
+    private static final ByteString LIST_START = Json.start(Results::succeeded, "serviceInfo");
+
     private final Call call;
     private final Context context;
     private final String type;
@@ -38,9 +40,9 @@ final class Reply {
         }));
     }
 
-    /** With one member whose value is JSON already. */
-    void ok(String name, ByteString json) {
-        send(Json.object(Results::succeeded, name, json));
+    /** With one member, {@code serviceInfo}, which is JSON already. */
+    void okWithList(ByteString serviceInfo) {
+        send(LIST_START.concat(serviceInfo).concat(Json.END_OBJECT));
     }
 
     /** With a body that is whole already. */

@@ -18,9 +18,11 @@ import java.util.Map;
 
 /** Reads and writes JSON. What is written is a {@link ByteString}, so that large parts can be shared without copying. */
 public final class Json {
+    public static final ByteString END_OBJECT = ByteString.copyFromUtf8("}");
+
     private static final int MAX_DEPTH = 32;
     private static final int MAX_TOKENS = 1_000_000;
-    private static final ByteString END_OBJECT = ByteString.copyFromUtf8("}");
+
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
@@ -71,13 +73,17 @@ public final class Json {
 
     /** An object with {@code members} and one more, whose value is JSON already. */
     public static ByteString object(Writer members, String name, ByteString json) {
-        ByteString start = value(out -> {
+        return start(members, name).concat(json).concat(END_OBJECT);
+    }
+
+    /** Such an object up to where the value of {@code name} begins. */
+    public static ByteString start(Writer members, String name) {
+        return value(out -> {
             out.writeStartObject();
             members.write(out);
             out.writeFieldName(name);
             out.writeRawValue("");
         });
-        return start.concat(json).concat(END_OBJECT);
     }
 
     /** Writes a value made of maps, lists, strings, numbers and booleans. */

@@ -23,24 +23,28 @@ public final class ServiceLists {
     private static final long CACHE_BYTES = 64 * 1024 * 1024;
     private static final int ENTRY_OVERHEAD_BYTES = 400;
     private static final int POLL_INTERVAL_MS = 10_000;
-    private static final Hosts NO_HOSTS = new Hosts(0, ByteString.copyFromUtf8("[]"), false);
 
     /** What a client asks to see. {@code clusters} holds names joined by commas, and is blank for all. */
     public record View(ServiceName service, String clusters, boolean healthyOnly) {}
 
-    /** gRPC clients want the bare name in a list, HTTP and UDP clients {@code group@@name}. */
+    /** gRPC clients want the bare name in a list, HTTP and UDP clients {@code group@@name}; v3 wants only the hosts. */
     public enum NameStyle {
         BARE,
-        GROUPED
+        GROUPED,
+        NONE
     }
 
-    private record Hosts(long version, ByteString json, boolean protecting) {}
+    private record Key(View view, NameStyle style) {}
+
+    /** {@code json} is the array of hosts or, for a style with a name, a {@code serviceInfo} with no date. */
+    private record Encoded(long version, ByteString json) {}
 
     private final Naming naming;
-    private final Cache<View, Hosts> cache = Caffeine.newBuilder()
+    private final Cache<Key, Encoded> cache = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(CACHE_BYTES)
-            .weigher((View view, Hosts hosts) -> hosts.json.size() + view.clusters.length() + ENTRY_OVERHEAD_BYTES)
+            .weigher((Key key, Encoded encoded) ->
+                    encoded.json.size() + key.view.clusters.length() + ENTRY_OVERHEAD_BYTES)
             .build();
 
     public ServiceLists(Naming naming) {
@@ -69,53 +73,55 @@ public final class ServiceLists {
     }
 
     public ByteString hostsOnly(View view) {
-        return hosts(view).json;
+        return encoded(new Key(view, NameStyle.NONE));
     }
 
     private ByteString serviceInfo(View view, NameStyle style, long timeMs) {
-        Hosts hosts = hosts(view);
-        Json.Writer members = out -> {
-            out.writeStringField(
-                    "name", style == NameStyle.BARE ? view.service.name() : NamingRequests.groupedName(view.service));
-            out.writeStringField("groupName", view.service.group());
-            out.writeStringField("clusters", view.clusters);
-            out.writeNumberField("cacheMillis", POLL_INTERVAL_MS);
-            out.writeNumberField("lastRefTime", timeMs);
-            out.writeStringField("checksum", "");
-            // Nacos changed this name in 3.0, and strict clients need the one that they know.
-            out.writeBooleanField("allIps", false);
-            out.writeBooleanField("allIPs", false);
-            out.writeBooleanField("reachProtectionThreshold", hosts.protecting);
-            out.writeBooleanField("valid", true);
-        };
-        return Json.object(members, "hosts", hosts.json);
+        ByteString afterBrace = encoded(new Key(view, style)).substring(1);
+        return ByteString.copyFromUtf8("{\"lastRefTime\":" + timeMs + ",").concat(afterBrace);
     }
 
-    private Hosts hosts(View view) {
-        ServiceImage image = naming.registry().image(view.service);
-        if (image.instances().isEmpty()) return NO_HOSTS;
-        Hosts cached = cache.getIfPresent(view);
-        if (cached != null && cached.version >= image.version()) return cached;
+    private ByteString encoded(Key key) {
+        ServiceImage image = naming.registry().image(key.view.service);
+        // An unknown service has no version to compare, and whoever asks for many must not empty the cache.
+        if (image.instances().isEmpty()) return encode(key, image).json;
+        Encoded cached = cache.getIfPresent(key);
+        if (cached != null && cached.version >= image.version()) return cached.json;
         return cache.asMap()
                 .compute(
-                        view,
-                        (same, known) ->
-                                known != null && known.version >= image.version() ? known : encode(view, image));
+                        key,
+                        (same, known) -> known != null && known.version >= image.version() ? known : encode(key, image))
+                .json;
     }
 
-    private static Hosts encode(View view, ServiceImage image) {
+    private static Encoded encode(Key key, ServiceImage image) {
+        View view = key.view;
         Set<String> clusters = Arrays.stream(view.clusters.split(","))
                 .map(String::strip)
                 .filter(name -> !name.isEmpty())
                 .collect(Collectors.toSet());
         ServiceImage.Selection selection = image.select(clusters, view.healthyOnly);
         String groupedName = NamingRequests.groupedName(view.service);
-        ByteString json = Json.value(out -> {
+        Json.Writer hosts = out -> {
             out.writeStartArray();
             for (Instance instance : selection.instances()) host(out, groupedName, instance);
             out.writeEndArray();
-        });
-        return new Hosts(image.version(), json, selection.protecting());
+        };
+        if (key.style == NameStyle.NONE) return new Encoded(image.version(), Json.value(hosts));
+        return new Encoded(image.version(), Json.object(out -> {
+            out.writeStringField("name", key.style == NameStyle.BARE ? view.service.name() : groupedName);
+            out.writeStringField("groupName", view.service.group());
+            out.writeStringField("clusters", view.clusters);
+            out.writeNumberField("cacheMillis", POLL_INTERVAL_MS);
+            out.writeStringField("checksum", "");
+            // Nacos changed this name in 3.0, and strict clients need the one that they know.
+            out.writeBooleanField("allIps", false);
+            out.writeBooleanField("allIPs", false);
+            out.writeBooleanField("reachProtectionThreshold", selection.protecting());
+            out.writeBooleanField("valid", true);
+            out.writeFieldName("hosts");
+            hosts.write(out);
+        }));
     }
 
     private static void host(JsonGenerator out, String groupedName, Instance instance) throws IOException {

@@ -91,6 +91,7 @@ public final class Node implements AutoCloseable {
         own(naming.distro()::drain);
         own(log::handOver);
         if (link != null) own(link.transport()::announceDraining);
+        own(() -> logger.info("Muster was told to stop"));
         announce(log.status());
     }
 
