@@ -97,6 +97,24 @@ class NodeLossIT extends ThreeNodeDrill {
     }
 
     @Test
+    void aClientThatMovesOffAKilledNodeAndDeregistersIsGoneAtOnce() throws Exception {
+        Node killed = cluster.node(1);
+        NamingClient provider = clientOf(cluster, killed);
+        provider.register("leaving", 8001);
+        awaitPorts(cluster.nodes(), "leaving", 8001);
+
+        killed.kill();
+        provider.awaitLeaving(killed);
+        long start = System.nanoTime();
+        provider.deregister("leaving", 8001);
+
+        awaitPorts(cluster.except(killed), "leaving");
+        assertThat(since(start)).isLessThan(AT_ONCE);
+        cluster.start();
+        assertThat(killed.api().ports("leaving")).isEmpty();
+    }
+
+    @Test
     void theOthersTakeOverTheHeartbeatInstancesOfADeadNode() throws Exception {
         // So many that the dead node was responsible for some, whichever they are.
         List<String> services =
