@@ -5,7 +5,7 @@
 
   <groupId>dev.muster</groupId>
   <artifactId>muster</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Muster</name>
@@ -21,9 +21,13 @@
   <modules>
     <module>cluster</module>
     <module>consensus</module>
+    <module>access</module>
     <module>naming</module>
     <module>config</module>
+    <module>locks</module>
+    <module>sql</module>
     <module>nacos</module>
+    <module>console</module>
     <module>server</module>
     <module>bench</module>
     <module>acceptance</module>
@@ -56,6 +60,11 @@
         <groupId>io.vertx</groupId>
         <artifactId>vertx-grpc-server</artifactId>
         <version>5.2.3</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.ben-manes.caffeine</groupId>
+        <artifactId>caffeine</artifactId>
+        <version>3.3.1</version>
       </dependency>
       <dependency>
         <groupId>org.pcollections</groupId>

@@ -6,13 +6,18 @@
   <parent>
     <groupId>dev.muster</groupId>
     <artifactId>muster</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>muster-nacos</artifactId>
   <description>The Nacos gRPC, HTTP and UDP protocols</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-access</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.muster</groupId>
       <artifactId>muster-naming</artifactId>
@@ -24,9 +29,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-locks</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-      <version>3.3.1</version>
     </dependency>
   </dependencies>
 

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.muster</groupId>
     <artifactId>muster</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>muster-server</artifactId>
@@ -20,7 +20,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>
+      <artifactId>muster-sql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
       <artifactId>muster-nacos</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-console</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

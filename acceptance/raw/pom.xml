@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.muster</groupId>
     <artifactId>muster-acceptance</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>muster-acceptance-raw</artifactId>
@@ -33,6 +33,12 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

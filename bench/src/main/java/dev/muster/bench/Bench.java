@@ -71,7 +71,7 @@ public final class Bench implements Callable<Integer> {
     int scalePercent = 100;
 
     @Option(names = "--muster", paramLabel = "FOLDER", description = "An unpacked Muster package.")
-    Path musterFolder = root.resolve("server/target/muster-0.1.0");
+    Path musterFolder = root.resolve("server/target/muster-0.2.0");
 
     @Option(names = "--keep", description = "Keep the homes and logs. They are always kept after a failure.")
     boolean keep;

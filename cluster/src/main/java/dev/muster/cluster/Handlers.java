@@ -68,7 +68,7 @@ final class Handlers {
         }
     }
 
-    private static String describe(@Nullable Throwable failure) {
+    static String describe(@Nullable Throwable failure) {
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
         return cause == null ? "the handler gave no reply" : Objects.toString(cause.getMessage(), cause.toString());
     }

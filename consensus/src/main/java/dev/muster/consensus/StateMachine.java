@@ -15,6 +15,14 @@ public interface StateMachine<R> {
     int id();
 
     /**
+     * The first format of the log that has this command. The log refuses to take it until every member reads that format,
+     * so that an upgrade can go one node at a time. Any thread.
+     */
+    default int format(ByteString command) {
+        return 1;
+    }
+
+    /**
      * Reads no clock, network or database, so that every replica reaches the same state and result. A refusal is a
      * result; an exception halts the log.
      */

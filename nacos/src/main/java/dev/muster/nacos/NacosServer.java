@@ -2,11 +2,10 @@ package dev.muster.nacos;
 
 import dev.muster.nacos.grpc.GrpcEndpoint;
 import dev.muster.nacos.http.HttpEndpoint;
-import dev.muster.nacos.http.UdpPushes;
+import dev.muster.nacos.http.naming.UdpPushes;
 import dev.muster.nacos.wire.Backend;
-import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.Intake;
-import dev.muster.nacos.wire.ServiceLists;
+import io.vertx.core.Context;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -24,27 +23,32 @@ public final class NacosServer extends VerticleBase {
     private final Handler<HttpServerRequest> musterRoutes;
     private final int eventLoops;
 
+    private final UdpPushes udp;
+    private final Intake intake = new Intake(
+            Math.max(Intake.MAX_MESSAGE_BYTES + (1 << 20), Runtime.getRuntime().maxMemory() / 8));
+
     /** Deploying it fails with an {@link IOException}, written for the operator, if a port cannot be opened. */
     public NacosServer(NacosPorts ports, Backend backend, Handler<HttpServerRequest> musterRoutes, int eventLoops) {
         this.ports = ports;
         this.backend = backend;
         this.musterRoutes = musterRoutes;
         this.eventLoops = eventLoops;
+        udp = new UdpPushes(backend.naming().naming(), backend.naming().lists());
+    }
+
+    /** The HTTP routes for one event loop, of these ports or of the console's. */
+    public HttpEndpoint newHttpEndpoint(Context loop, String contextPath) {
+        return new HttpEndpoint(loop, contextPath, backend, udp, intake);
     }
 
     @Override
     public Future<?> start() {
-        ServiceLists lists = new ServiceLists(backend.naming());
-        Intake intake = new Intake(Math.max(
-                Intake.MAX_MESSAGE_BYTES + (1 << 20), Runtime.getRuntime().maxMemory() / 8));
-        ConfigJson configJson = new ConfigJson();
-        UdpPushes udp = new UdpPushes(backend.naming(), lists);
         Supplier<PortVerticle> loop = () -> new PortVerticle(
                 ports,
-                backend.members(),
+                backend.calls().members(),
                 context -> new PortVerticle.Endpoints(
-                        new GrpcEndpoint(context, backend, lists, configJson, intake),
-                        new HttpEndpoint(context, ports.contextPath(), backend, lists, configJson, udp, intake),
+                        new GrpcEndpoint(context, backend, intake),
+                        newHttpEndpoint(context, ports.contextPath()),
                         musterRoutes));
         return vertx.deployVerticle(udp)
                 .compose(deployed -> vertx.deployVerticle(loop, new DeploymentOptions().setInstances(eventLoops)));

@@ -1,5 +1,7 @@
 package dev.muster.nacos.grpc;
 
+import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.ClientInfo;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;
@@ -9,6 +11,7 @@ import io.vertx.core.Context;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.SocketAddress;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One TCP connection of a gRPC client: its set-up, its push stream, and whether anybody is still there. */
@@ -26,10 +29,10 @@ final class Client implements Pushes.Stream {
     private long heardMs;
     private boolean asked;
 
-    Client(HttpConnection connection, Context context, Naming naming) {
+    Client(HttpConnection connection, Context context, Backend backend) {
         this.connection = connection;
         this.context = context;
-        this.naming = naming;
+        this.naming = backend.naming().naming();
         SocketAddress remote = connection.remoteAddress();
         this.id = System.currentTimeMillis() + "_" + remote.hostAddress() + "_" + remote.port();
         this.heardMs = naming.runningMs();
@@ -82,7 +85,10 @@ final class Client implements Pushes.Stream {
             boolean usable = !claimedIp.isEmpty() && claimedIp.length() <= MAX_CLAIMED_IP;
             String ip = usable ? claimedIp : connection.remoteAddress().hostAddress();
             stream = call;
-            session = new Session(context, ip, naming.connect(), new Pushes(this, naming::runningMs));
+            Map<String, String> labels = setup.strings("labels");
+            ClientInfo info =
+                    new ClientInfo(id, ip, labels.getOrDefault("AppName", ""), setup.text("clientVersion"), labels);
+            session = new Session(context, info, naming.connect(), new Pushes(this, naming::runningMs));
             call.onOver(this::endSession);
         }
         // Clients that send no table are too old to know the answer.

@@ -1,14 +1,19 @@
 package dev.muster.nacos.grpc;
 
+import static dev.muster.access.Action.READ;
+import static dev.muster.access.Action.WRITE;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigListeners;
 import dev.muster.config.Publication;
-import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.ConfigBackend;
 import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Guard;
+import dev.muster.nacos.wire.Resources;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,27 +33,33 @@ final class ConfigCalls {
         }
     }
 
-    private final Backend backend;
+    private final ConfigBackend backend;
     private final ConfigJson json;
 
-    ConfigCalls(Backend backend, ConfigJson json) {
-        this.json = json;
+    ConfigCalls(ConfigBackend backend) {
+        this.json = backend.json();
         this.backend = backend;
     }
 
     List<RequestType> types() {
+        Guard<Fields> write = Guard.client(WRITE, request -> Resources.of(key(request)));
         return List.of(
                 new RequestType(
                         "ConfigQueryRequest",
                         "ConfigQueryResponse",
+                        Guard.client(READ, request -> Resources.of(key(request))),
                         out -> {
                             out.writeNumberField("lastModified", 0);
                             out.writeBooleanField("beta", false);
                         },
                         (session, request, reply) -> query(request, reply)),
-                RequestType.of("ConfigPublish", this::publish),
-                RequestType.of("ConfigRemove", this::remove),
-                new RequestType("ConfigBatchListenRequest", "ConfigChangeBatchListenResponse", this::listen));
+                RequestType.of("ConfigPublish", write, this::publish),
+                RequestType.of("ConfigRemove", write, this::remove),
+                new RequestType(
+                        "ConfigBatchListenRequest",
+                        "ConfigChangeBatchListenResponse",
+                        Guard.anyClient(READ),
+                        this::listen));
     }
 
     private void query(Fields request, Reply reply) {
@@ -66,7 +77,7 @@ final class ConfigCalls {
     private void remove(Session session, Fields request, Reply reply) {
         ConfigRequests.refuseGray(request);
         reply.okAfter(
-                backend.configs().remove(key(request), ConfigRequests.author(request, session.clientIp())), out -> {});
+                backend.store().remove(key(request), ConfigRequests.author(request, session.clientIp())), out -> {});
     }
 
     private void listen(Session session, Fields request, Reply reply) {
@@ -79,7 +90,7 @@ final class ConfigCalls {
             Listened listened = new Listened(key, tenant);
             if (listen) {
                 watch(session, listened);
-                if (backend.configs().isOutdated(key, item.text("md5"))) changed.add(listened);
+                if (backend.store().isOutdated(key, item.text("md5"))) changed.add(listened);
             } else {
                 session.unwatch(listened);
             }
@@ -96,7 +107,7 @@ final class ConfigCalls {
     }
 
     private void watch(Session session, Listened listened) {
-        ConfigListeners listeners = backend.configListeners();
+        ConfigListeners listeners = backend.listeners();
         session.watch(listened, id -> Message.push("ConfigChangeNotifyRequest", id, listened::write), wakeup -> {
             listeners.add(listened.key, wakeup);
             return () -> listeners.remove(listened.key, wakeup);

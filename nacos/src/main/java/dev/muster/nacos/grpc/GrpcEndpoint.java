@@ -1,12 +1,9 @@
 package dev.muster.nacos.grpc;
 
 import dev.muster.nacos.wire.Backend;
-import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
-import dev.muster.nacos.wire.ServiceLists;
-import dev.muster.naming.Naming;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
@@ -28,20 +25,20 @@ public final class GrpcEndpoint {
     private static final int UNREADABLE = 502;
 
     private final Context context;
-    private final Naming naming;
+    private final Backend backend;
     private final Intake intake;
     private final Map<String, RequestType> types;
     private final Map<HttpConnection, Client> clients = new HashMap<>();
     private boolean draining;
 
-    public GrpcEndpoint(Context context, Backend backend, ServiceLists lists, ConfigJson configJson, Intake intake) {
+    public GrpcEndpoint(Context context, Backend backend, Intake intake) {
         this.context = context;
-        this.naming = backend.naming();
+        this.backend = backend;
         this.intake = intake;
         this.types = Stream.of(
-                        List.of(RequestType.of("HealthCheck", (session, request, reply) -> reply.ok())),
-                        new NamingCalls(backend, lists).types(),
-                        new ConfigCalls(backend, configJson).types())
+                        Extra.types(context, backend),
+                        new NamingCalls(backend.naming()).types(),
+                        new ConfigCalls(backend.configs()).types())
                 .flatMap(List::stream)
                 .collect(Collectors.toMap(RequestType::name, type -> type));
     }
@@ -85,7 +82,7 @@ public final class GrpcEndpoint {
     }
 
     private Client accept(HttpConnection connection) {
-        Client client = new Client(connection, context, naming);
+        Client client = new Client(connection, context, backend);
         connection.closeHandler(closed -> {
             clients.remove(connection);
             client.endSession();
@@ -128,10 +125,16 @@ public final class GrpcEndpoint {
             call.reply(Reply.error(NOT_SERVING, "the node is stopping"));
             return;
         }
-        new Reply(call, context, "ServerCheckResponse", out -> {}).ok(out -> {
-            out.writeStringField("connectionId", client.id());
-            out.writeBooleanField("supportAbilityNegotiation", true);
-        });
+        new Reply(
+                        call,
+                        context,
+                        "ServerCheckResponse",
+                        out -> {},
+                        backend.traffic().operation("ServerCheckRequest"))
+                .ok(out -> {
+                    out.writeStringField("connectionId", client.id());
+                    out.writeBooleanField("supportAbilityNegotiation", true);
+                });
     }
 
     private void serve(RequestType type, Session session, Call call, Message request) {
@@ -142,7 +145,13 @@ public final class GrpcEndpoint {
             call.reply(Reply.error(UNREADABLE, unreadable.reason()));
             return;
         }
-        Reply reply = new Reply(call, context, type.replyName(), type.blanks());
+        Reply reply = new Reply(
+                call,
+                context,
+                type.replyName(),
+                type.blanks(),
+                backend.traffic().operation(type.name()));
+        session.calledBy(backend.access().anybody());
         try {
             type.handler().handle(session, fields, reply);
         } catch (RuntimeException e) {

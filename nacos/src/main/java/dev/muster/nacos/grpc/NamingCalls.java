@@ -1,13 +1,18 @@
 package dev.muster.nacos.grpc;
 
+import static dev.muster.access.Action.READ;
+import static dev.muster.access.Action.WRITE;
+
 import com.google.protobuf.ByteString;
-import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.NameRule;
+import dev.muster.nacos.wire.NamingBackend;
 import dev.muster.nacos.wire.NamingRequests;
 import dev.muster.nacos.wire.Page;
+import dev.muster.nacos.wire.Resources;
 import dev.muster.nacos.wire.ServiceLists;
 import dev.muster.nacos.wire.ServiceLists.NameStyle;
 import dev.muster.naming.Instance;
@@ -22,28 +27,35 @@ final class NamingCalls {
     private static final String DEREGISTER = "deregisterInstance";
     private static final String BATCH_REGISTER = "batchRegisterInstance";
 
-    private final Backend backend;
+    private final NamingBackend backend;
     private final ServiceLists lists;
 
-    NamingCalls(Backend backend, ServiceLists lists) {
+    NamingCalls(NamingBackend backend) {
         this.backend = backend;
-        this.lists = lists;
+        this.lists = backend.lists();
     }
 
     List<RequestType> types() {
+        Guard<Fields> read = Guard.client(READ, request -> Resources.of(service(request)));
+        Guard<Fields> write = Guard.client(WRITE, request -> Resources.of(service(request)));
         return List.of(
-                RequestType.of("Instance", this::ephemeral),
-                RequestType.of("BatchInstance", this::batch),
+                RequestType.of("Instance", write, this::ephemeral),
+                RequestType.of("BatchInstance", write, this::batch),
                 new RequestType(
                         "PersistentInstanceRequest",
                         "InstanceResponse",
+                        write,
                         (session, request, reply) -> persistent(request, reply)),
                 new RequestType(
                         "ServiceQueryRequest",
                         "QueryServiceResponse",
+                        read,
                         (session, request, reply) -> query(request, reply)),
-                RequestType.of("SubscribeService", this::subscribe),
-                RequestType.of("ServiceList", (session, request, reply) -> listServices(request, reply)));
+                RequestType.of("SubscribeService", read, this::subscribe),
+                RequestType.of(
+                        "ServiceList",
+                        Guard.anyClient(READ),
+                        (session, request, reply) -> listServices(request, reply)));
     }
 
     /** A connection holds one registration in each service, and deregistering ends it whatever address is given. */

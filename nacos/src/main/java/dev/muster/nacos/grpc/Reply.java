@@ -4,9 +4,12 @@ import com.google.protobuf.ByteString;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;
 import dev.muster.nacos.wire.Results;
+import dev.muster.nacos.wire.Traffic;
 import dev.muster.nacos.wire.Wakeup;
 import io.vertx.core.Context;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Answers one unary request, in the reply type that belongs to it. */
 final class Reply {
@@ -16,8 +19,13 @@ final class Reply {
     private final Context context;
     private final String type;
     private final Json.Writer blanks;
+    private final Traffic.Operation traffic;
+    private final long startedNanos = System.nanoTime();
+    private int status = 200;
+    private @Nullable IntConsumer observer;
 
-    Reply(Call call, Context context, String type, Json.Writer blanks) {
+    Reply(Call call, Context context, String type, Json.Writer blanks, Traffic.Operation traffic) {
+        this.traffic = traffic;
         this.blanks = blanks;
         this.call = call;
         this.context = context;
@@ -27,6 +35,11 @@ final class Reply {
     /** Clients answer this type by trying again and then reconnecting, so it is not for ordinary refusals. */
     static Message error(int errorCode, String reason) {
         return new Message("ErrorResponse", Json.object(out -> Results.failed(out, errorCode, reason)));
+    }
+
+    /** Hears the answer's code, 200 for success, even if the client has gone. */
+    void whenAnswered(IntConsumer observer) {
+        this.observer = observer;
     }
 
     void ok() {
@@ -47,6 +60,8 @@ final class Reply {
 
     /** With a body that is whole already. */
     void send(ByteString json) {
+        if (observer != null) observer.accept(status);
+        traffic.finished(startedNanos, status != 200);
         call.reply(new Message(type, json));
     }
 
@@ -60,6 +75,7 @@ final class Reply {
     }
 
     void refuse(int errorCode, String reason) {
+        status = errorCode;
         send(Json.object(out -> {
             Results.failed(out, errorCode, reason);
             blanks.write(out);

@@ -1,6 +1,7 @@
 package dev.muster.nacos.grpc;
 
 import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 
 /**
@@ -8,9 +9,10 @@ import dev.muster.nacos.wire.Json;
  *
  * @param blanks members that a refusal has too, because strict clients cannot read the reply type without them
  */
-record RequestType(String name, String replyName, Json.Writer blanks, RequestType.Handler handler) {
-    RequestType(String name, String replyName, Handler handler) {
-        this(name, replyName, out -> {}, handler);
+record RequestType(
+        String name, String replyName, Guard<Fields> guard, Json.Writer blanks, RequestType.Handler handler) {
+    RequestType(String name, String replyName, Guard<Fields> guard, Handler handler) {
+        this(name, replyName, guard, out -> {}, handler);
     }
 
     interface Handler {
@@ -18,7 +20,7 @@ record RequestType(String name, String replyName, Json.Writer blanks, RequestTyp
     }
 
     /** For the usual pair of names, {@code <stem>Request} and {@code <stem>Response}. */
-    static RequestType of(String stem, Handler handler) {
-        return new RequestType(stem + "Request", stem + "Response", handler);
+    static RequestType of(String stem, Guard<Fields> guard, Handler handler) {
+        return new RequestType(stem + "Request", stem + "Response", guard, handler);
     }
 }

@@ -1,5 +1,9 @@
 package dev.muster.nacos.grpc;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.access.Caller;
+import dev.muster.nacos.wire.ClientInfo;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Wakeup;
 import dev.muster.naming.ConnectionInstances;
@@ -9,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** What one client has on the server, from its set-up message until its push stream ends. */
 final class Session {
@@ -17,20 +22,34 @@ final class Session {
     private record Watch(Pushes.Topic topic, Runnable detach) {}
 
     private final Context context;
-    private final String clientIp;
+    private final ClientInfo client;
     private final ConnectionInstances instances;
     private final Pushes pushes;
     private final Map<Object, Watch> watches = new HashMap<>();
+    private @Nullable Caller caller;
 
-    Session(Context context, String clientIp, ConnectionInstances instances, Pushes pushes) {
+    Session(Context context, ClientInfo client, ConnectionInstances instances, Pushes pushes) {
         this.context = context;
-        this.clientIp = clientIp;
+        this.client = client;
         this.instances = instances;
         this.pushes = pushes;
     }
 
     String clientIp() {
-        return clientIp;
+        return client.ip();
+    }
+
+    ClientInfo client() {
+        return client;
+    }
+
+    /** Who sent the request that is being served. Each request carries its own token. */
+    Caller caller() {
+        return requireNonNull(caller);
+    }
+
+    void calledBy(Caller latest) {
+        caller = latest;
     }
 
     ConnectionInstances instances() {

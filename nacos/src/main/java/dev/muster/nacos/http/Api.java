@@ -1,7 +1,7 @@
 package dev.muster.nacos.http;
 
 /** The generations of the HTTP API. They differ in what parameters are called and in how replies are wrapped. */
-enum Api {
+public enum Api {
     V1("group", "tenant"),
     V2("group", "namespaceId"),
     V3("groupName", "namespaceId");
@@ -19,11 +19,11 @@ enum Api {
         return path.startsWith("/v2/") ? V2 : path.startsWith("/v3/") ? V3 : V1;
     }
 
-    String configGroup() {
+    public String configGroup() {
         return configGroup;
     }
 
-    String configNamespace() {
+    public String configNamespace() {
         return configNamespace;
     }
 }

@@ -1,13 +1,19 @@
 package dev.muster.nacos.http;
 
 import com.google.protobuf.ByteString;
+import dev.muster.nacos.http.archive.ArchiveApi;
+import dev.muster.nacos.http.auth.AuthApi;
+import dev.muster.nacos.http.config.ConfigApi;
+import dev.muster.nacos.http.core.CoreApi;
+import dev.muster.nacos.http.metrics.MetricsApi;
+import dev.muster.nacos.http.naming.NamingApi;
+import dev.muster.nacos.http.naming.UdpPushes;
 import dev.muster.nacos.wire.Backend;
-import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fault;
+import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
-import dev.muster.nacos.wire.ServiceLists;
 import dev.muster.naming.Metadata;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpHeaders;
@@ -16,7 +22,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** Receives the HTTP requests of one event loop, and hands each to its route. */
 public final class HttpEndpoint {
@@ -26,30 +32,25 @@ public final class HttpEndpoint {
     private final Context context;
     private final String contextPath;
     private final Intake intake;
-    private final Routes routes = new Routes();
-    private final ServerRoutes serverRoutes = new ServerRoutes();
-    private final LongPolls longPolls;
+    private final Backend backend;
+    private final Routes routes;
+    private final ConfigApi configs;
+    private final NamingApi naming;
+    private final CoreApi core;
 
     /** The context path is empty, or starts with a slash and does not end in one. */
-    public HttpEndpoint(
-            Context context,
-            String contextPath,
-            Backend backend,
-            ServiceLists lists,
-            ConfigJson configJson,
-            UdpPushes udp,
-            Intake intake) {
+    public HttpEndpoint(Context context, String contextPath, Backend backend, UdpPushes udp, Intake intake) {
         this.context = context;
         this.contextPath = contextPath;
         this.intake = intake;
-        this.longPolls = new LongPolls(context, backend);
-        longPolls.addTo(routes);
-        new InstanceRoutes(backend, lists, udp).addTo(routes);
-        new ServiceRoutes(backend).addTo(routes);
-        new ConfigRoutes(backend, configJson).addTo(routes);
-        new HistoryRoutes(backend.configs(), configJson).addTo(routes);
-        new MemberRoutes(backend.members()).addTo(routes);
-        serverRoutes.addTo(routes);
+        this.backend = backend;
+        routes = new Routes(backend.traffic());
+        configs = new ConfigApi(routes, context, backend);
+        naming = new NamingApi(routes, context, backend, udp);
+        core = new CoreApi(routes, context, backend);
+        ArchiveApi.addTo(routes, context, backend);
+        AuthApi.addTo(routes, context, backend);
+        MetricsApi.addTo(routes, context, backend);
     }
 
     /** The limits of Vert.x that requests must fit. */
@@ -61,7 +62,7 @@ public final class HttpEndpoint {
                 .setMaxFormAttributeSize(ConfigRequests.MAX_CONTENT_BYTES)
                 .setMaxFormBufferedBytes(128 * 1024)
                 .setHandle100ContinueAutomatically(true)
-                .setIdleTimeout((int) TimeUnit.MILLISECONDS.toSeconds(LongPolls.MAX_HOLD_MS) + 60);
+                .setIdleTimeout((int) TimeUnit.MILLISECONDS.toSeconds(ConfigApi.MAX_HOLD_MS) + 60);
     }
 
     public void handle(HttpServerRequest request) {
@@ -73,32 +74,50 @@ public final class HttpEndpoint {
         attempt(response, () -> {
             if (!inContext) throw Fault.NOT_FOUND.because("Muster's routes are under " + contextPath);
             refuseWebPages(request);
-            Routes.Route route = routes.find(request.method(), path);
-            receive(
-                    request,
-                    response,
-                    body -> route.serve(new Request(request, api, Parameters.read(request, body)), response));
+            Routes.Choice choice = routes.find(request.method(), path);
+            receive(request, response, choice.takesFile(), (body, file) -> {
+                Fields fields = Parameters.read(request, body);
+                Routes.Entry entry = choice.pick(fields);
+                response.countIn(entry.traffic());
+                entry.route()
+                        .serve(
+                                new Request(
+                                        request,
+                                        api,
+                                        fields,
+                                        body,
+                                        file,
+                                        backend.access().anybody()),
+                                response);
+            });
         });
     }
 
     /** Requests are still served, but load balancers are told to send no more. */
     public void drain() {
-        serverRoutes.drain();
+        core.drain();
     }
 
     /** Answers the requests that are being held, so that their connections can close. */
     public void releaseLongPolls() {
-        longPolls.releaseAll();
+        configs.release();
+        naming.release();
     }
 
     /** After a refusal the rest of the body is read and dropped, so that the client gets the answer. */
-    private void receive(HttpServerRequest request, Response response, Consumer<ByteString> serve) {
+    private void receive(
+            HttpServerRequest request, Response response, boolean takesFile, BiConsumer<ByteString, ByteString> serve) {
         String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         if (declared != null) Intake.checkSize(Long.parseLong(declared));
+        ByteString.Output upload = ByteString.newOutput(0);
         if (Parameters.isMultipart(request) && !request.method().equals(HttpMethod.GET)) {
-            request.setExpectMultipart(true)
-                    .uploadHandler(file -> response.refuse(Fault.INVALID.because(Refusal.quote(file.name())
-                            + " is a file upload; send it as a text field (with curl: -F 'name=<file')")));
+            request.setExpectMultipart(true).uploadHandler(file -> {
+                if (takesFile && upload.size() == 0)
+                    file.handler(chunk -> upload.write(chunk.getBytes(), 0, chunk.length()));
+                else
+                    response.refuse(Fault.INVALID.because(Refusal.quote(file.name())
+                            + " is a file upload; send it as a text field (with curl: -F 'name=<file')"));
+            });
         }
         Intake.Pending body = intake.open();
         request.handler(chunk -> {
@@ -113,7 +132,7 @@ public final class HttpEndpoint {
         });
         request.endHandler(end -> {
             ByteString whole = body.take();
-            if (response.isOpen()) attempt(response, () -> serve.accept(whole));
+            if (response.isOpen()) attempt(response, () -> serve.accept(whole, upload.toByteString()));
         });
     }
 

@@ -1,32 +1,48 @@
 package dev.muster.nacos.http;
 
+import com.google.protobuf.ByteString;
+import dev.muster.access.Caller;
+import dev.muster.access.Resource;
 import dev.muster.config.ConfigKey;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.NamingRequests;
+import dev.muster.nacos.wire.Resources;
 import dev.muster.naming.ServiceName;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A request that has arrived whole. */
-record Request(HttpServerRequest http, Api api, Fields fields) {
-    ServiceName service() {
+/**
+ * A request that has arrived whole.
+ *
+ * @param file what was uploaded to a route that takes a file; empty if nothing was
+ */
+public record Request(HttpServerRequest http, Api api, Fields fields, ByteString body, ByteString file, Caller caller) {
+    public ServiceName service() {
         return NamingRequests.service(fields, "namespaceId");
     }
 
-    ConfigKey configKey() {
+    public Resource serviceResource() {
+        return Resources.of(service());
+    }
+
+    public ConfigKey configKey() {
         return ConfigRequests.key(fields, api.configGroup(), api.configNamespace());
     }
 
+    public Resource configResource() {
+        return Resources.of(configKey());
+    }
+
     /** The named headers, for the few parameters that travel in one. */
-    Fields headers(String... names) {
+    public Fields headers(String... names) {
         Map<String, String> values = new HashMap<>();
         for (String name : names) values.put(name, http.getHeader(name));
         return new Fields(values);
     }
 
-    String clientIp() {
+    public String clientIp() {
         return http.remoteAddress().hostAddress();
     }
 }

@@ -5,15 +5,17 @@ import dev.muster.nacos.wire.Buffers;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;
+import dev.muster.nacos.wire.Traffic;
 import dev.muster.nacos.wire.Wakeup;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the answer to one request in the shape of its API version. Does nothing if the client has gone. */
-final class Response {
+public final class Response {
     private static final int SLICE_BYTES = 512 * 1024;
     private static final CharSequence TEXT = HttpHeaders.createOptimized("text/plain;charset=UTF-8");
     private static final CharSequence JSON = HttpHeaders.createOptimized("application/json;charset=UTF-8");
@@ -26,6 +28,8 @@ final class Response {
     private final HttpServerResponse response;
     private final Context context;
     private final Api api;
+    private final long startedNanos = System.nanoTime();
+    private Traffic.@Nullable Operation traffic;
 
     Response(HttpServerResponse response, Context context, Api api) {
         this.response = response;
@@ -33,59 +37,63 @@ final class Response {
         this.api = api;
     }
 
-    Response header(CharSequence name, CharSequence value) {
+    void countIn(Traffic.Operation operation) {
+        traffic = operation;
+    }
+
+    public Response header(CharSequence name, CharSequence value) {
         if (isOpen()) response.putHeader(name, value);
         return this;
     }
 
     /** Runs if the connection closes before the answer is written. */
-    void onAbandoned(Runnable task) {
+    public void onAbandoned(Runnable task) {
         response.closeHandler(closed -> task.run());
     }
 
-    <T> void after(CompletableFuture<T> future, Consumer<? super T> answer) {
+    public <T> void after(CompletableFuture<T> future, Consumer<? super T> answer) {
         Wakeup.whenDone(context, future, answer, this::refuse);
     }
 
     /** How naming routes say that a write succeeded. */
-    void ok() {
+    public void ok() {
         if (api == Api.V1) text("ok");
         else data(QUOTED_OK);
     }
 
-    void okAfter(CompletableFuture<?> write) {
+    public void okAfter(CompletableFuture<?> write) {
         after(write, written -> ok());
     }
 
     /** How config routes say that a write succeeded. */
-    void trueAfter(CompletableFuture<?> write) {
+    public void trueAfter(CompletableFuture<?> write) {
         after(write, written -> data(TRUE));
     }
 
     /** Bare in v1, and in the envelope later. */
-    void data(ByteString json) {
+    public void data(ByteString json) {
         json(api == Api.V1 ? json : envelope(0, "success", json));
     }
 
     /** With no envelope, whatever the version. */
-    void json(ByteString json) {
+    public void json(ByteString json) {
         send(200, JSON, json);
     }
 
-    void text(String text) {
+    public void text(String text) {
         text(ByteString.copyFromUtf8(text));
     }
 
-    void text(ByteString utf8) {
+    public void text(ByteString utf8) {
         send(200, TEXT, utf8);
     }
 
     /** A failure that the v3 client routes report with status 200. */
-    void softFailure(int code, String message) {
+    public void softFailure(int code, String message) {
         json(envelope(code, message, ByteString.copyFromUtf8("null")));
     }
 
-    void refuse(Throwable failure) {
+    public void refuse(Throwable failure) {
         Refusal refusal = Refusal.of(failure);
         Fault fault = refusal.fault();
         if (api != Api.V1) {
@@ -102,12 +110,13 @@ final class Response {
         }
     }
 
-    boolean isOpen() {
+    public boolean isOpen() {
         return !response.headWritten() && !response.closed();
     }
 
-    private void send(int status, CharSequence contentType, ByteString body) {
+    public void send(int status, CharSequence contentType, ByteString body) {
         if (!isOpen()) return;
+        if (traffic != null) traffic.finished(startedNanos, status != 200);
         response.setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, contentType)
                 .putHeader(TYPE_OPTIONS, NO_SNIFF)

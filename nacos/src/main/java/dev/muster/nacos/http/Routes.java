@@ -1,34 +1,92 @@
 package dev.muster.nacos.http;
 
 import dev.muster.nacos.wire.Fault;
+import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Refusal;
+import dev.muster.nacos.wire.Traffic;
 import io.vertx.core.http.HttpMethod;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** The table of routes, by exact path below the context path. */
-final class Routes {
+public final class Routes {
     /** May throw to refuse the request. */
-    interface Route {
+    public interface Route {
         void serve(Request request, Response response);
     }
 
-    private final Map<String, Map<String, Route>> byPath = new HashMap<>();
+    /**
+     * One operation.
+     *
+     * @param selector the parameter that picks it among those of its path and method; empty for the plain one
+     */
+    record Entry(String selector, Guard<Request> guard, Route route, Traffic.Operation traffic) {}
 
-    Routes add(HttpMethod method, Route route, String... paths) {
-        for (String path : paths)
-            byPath.computeIfAbsent(path, same -> new TreeMap<>()).put(method.name(), route);
+    /** The operations of one path and method. */
+    static final class Choice {
+        private final List<Entry> entries = new ArrayList<>();
+        private boolean takesFile;
+
+        boolean takesFile() {
+            return takesFile;
+        }
+
+        Entry pick(Fields fields) {
+            Entry plain = null;
+            for (Entry entry : entries) {
+                if (entry.selector.isEmpty()) plain = entry;
+                else if (!fields.text(entry.selector, "false").equalsIgnoreCase("false")) return entry;
+            }
+            if (plain == null) throw Fields.missing(entries.get(0).selector);
+            return plain;
+        }
+    }
+
+    private final Traffic traffic;
+    private final Map<String, Map<String, Choice>> byPath = new HashMap<>();
+
+    Routes(Traffic traffic) {
+        this.traffic = traffic;
+    }
+
+    public Routes add(HttpMethod method, Guard<Request> guard, Route route, String... paths) {
+        return addWhen("", method, guard, route, paths);
+    }
+
+    /** For the v1 paths where a parameter with any value but {@code false} asks for another operation. */
+    public Routes addWhen(String selector, HttpMethod method, Guard<Request> guard, Route route, String... paths) {
+        for (String path : paths) {
+            String name = method + " " + path + (selector.isEmpty() ? "" : "?" + selector);
+            List<Entry> entries = choice(method, path).entries;
+            if (entries.stream().anyMatch(entry -> entry.selector.equals(selector)))
+                throw new IllegalStateException(name + " has two routes");
+            entries.add(new Entry(selector, guard, route, traffic.operation(name)));
+        }
+        return this;
+    }
+
+    /** Lets a POST to these paths bring one file in a multipart form: see {@link Request#file}. */
+    public Routes takeFile(String... paths) {
+        for (String path : paths) choice(HttpMethod.POST, path).takesFile = true;
         return this;
     }
 
     /** Throws a {@link Refusal} if there is no such route. */
-    Route find(HttpMethod method, String path) {
-        Map<String, Route> byMethod = byPath.get(path);
+    Choice find(HttpMethod method, String path) {
+        Map<String, Choice> byMethod = byPath.get(path);
         if (byMethod == null) throw Fault.NOT_FOUND.because("Muster has no route " + Refusal.quote(path));
-        Route route = byMethod.get((method.equals(HttpMethod.HEAD) ? HttpMethod.GET : method).name());
-        if (route == null)
+        Choice choice = byMethod.get((method.equals(HttpMethod.HEAD) ? HttpMethod.GET : method).name());
+        if (choice == null)
             throw Fault.WRONG_METHOD.because(path + " takes only " + String.join(", ", byMethod.keySet()));
-        return route;
+        return choice;
+    }
+
+    private Choice choice(HttpMethod method, String path) {
+        return byPath.computeIfAbsent(path, same -> new TreeMap<>())
+                .computeIfAbsent(method.name(), same -> new Choice());
     }
 }

@@ -12,6 +12,7 @@ public enum Fault {
     NOT_FOUND(404, 20004, "resource not found"),
     WRONG_METHOD(405, 30000, "method not allowed"),
     TOO_LARGE(413, 20002, "request too large"),
+    TOO_MANY(429, 30000, "too many requests"),
     CONFLICT(500, 20005, "resource conflict"),
     INTERNAL(500, 30000, "server error"),
     UNSUPPORTED(501, 30000, "not supported"),

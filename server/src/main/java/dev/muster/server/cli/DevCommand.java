@@ -7,7 +7,7 @@ import dev.muster.cluster.NodeAddress;
 import dev.muster.server.admin.NodeReport;
 import dev.muster.server.settings.Addresses;
 import dev.muster.server.settings.Home;
-import dev.muster.server.settings.Setting;
+import dev.muster.server.settings.NodeSetting;
 import dev.muster.server.settings.SettingException;
 import dev.muster.server.settings.Settings;
 import java.io.BufferedReader;
@@ -92,10 +92,10 @@ final class DevCommand implements Callable<Integer> {
         Files.write(
                 home.properties(),
                 List.of(
-                        Setting.MODE.key() + "=cluster",
-                        Setting.MAIN_PORT.key() + "=" + self.port(),
-                        Setting.SECRET_KEY.key() + "=dev",
-                        Setting.SECRET_VALUE.key() + "=" + secret));
+                        NodeSetting.MODE.key() + "=cluster",
+                        NodeSetting.MAIN_PORT.key() + "=" + self.port(),
+                        NodeSetting.SECRET_KEY.key() + "=dev",
+                        NodeSetting.SECRET_VALUE.key() + "=" + secret));
     }
 
     private Process launch(Home home) throws IOException {

@@ -1,8 +1,8 @@
 package dev.muster.server.cli;
 
 import dev.muster.server.node.Node;
+import dev.muster.server.settings.NodeSetting;
 import dev.muster.server.settings.NodeSettings;
-import dev.muster.server.settings.Setting;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public final class ServerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (mode != null) options.flags.put(Setting.MODE.key(), mode);
+        if (mode != null) options.flags.put(NodeSetting.MODE.key(), mode);
         // By default the JVM would find a peer that has moved half a minute late.
         java.security.Security.setProperty("networkaddress.cache.ttl", "5");
         java.security.Security.setProperty("networkaddress.cache.negative.ttl", "1");

@@ -4,8 +4,8 @@ import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.PeerSecret;
 import dev.muster.server.node.DataFolder;
 import dev.muster.server.settings.Addresses;
+import dev.muster.server.settings.NodeSetting;
 import dev.muster.server.settings.Peering;
-import dev.muster.server.settings.Setting;
 import dev.muster.server.settings.SettingException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +36,7 @@ final class Target {
         if (secret.isEmpty()) secret = DataFolder.ownSecret(options.home().data());
         if (secret.isEmpty()) {
             throw new SettingException("this command needs the peer secret: give it the node's --home, or set "
-                    + Setting.SECRET_KEY.key() + " and " + Setting.SECRET_VALUE.key());
+                    + NodeSetting.SECRET_KEY.key() + " and " + NodeSetting.SECRET_VALUE.key());
         }
         return new AdminClient().manage(node(), secret.get(), routeAndQuery);
     }

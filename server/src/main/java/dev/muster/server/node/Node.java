@@ -2,12 +2,7 @@ package dev.muster.server.node;
 
 import dev.muster.cluster.Identity;
 import dev.muster.cluster.PeerSecret;
-import dev.muster.cluster.PeerTransport;
-import dev.muster.cluster.TransportSettings;
-import dev.muster.config.ConfigListeners;
-import dev.muster.config.ConfigStore;
-import dev.muster.config.embedded.ConfigMachine;
-import dev.muster.config.embedded.EmbeddedConfigStore;
+import dev.muster.cluster.Questions;
 import dev.muster.consensus.ClusterLink;
 import dev.muster.consensus.LogNode;
 import dev.muster.consensus.LogStatus;
@@ -15,42 +10,37 @@ import dev.muster.consensus.StateMachine;
 import dev.muster.nacos.NacosPorts;
 import dev.muster.nacos.NacosServer;
 import dev.muster.nacos.wire.Backend;
-import dev.muster.naming.Naming;
+import dev.muster.nacos.wire.ConfigBackend;
+import dev.muster.nacos.wire.NamingBackend;
+import dev.muster.nacos.wire.Traffic;
 import dev.muster.naming.distro.Distro;
-import dev.muster.naming.stored.HealthChecks;
-import dev.muster.naming.stored.NamingMachine;
-import dev.muster.naming.stored.StoredServices;
-import dev.muster.server.admin.AdminRoutes;
 import dev.muster.server.admin.Reporter;
 import dev.muster.server.admin.Version;
 import dev.muster.server.settings.NodeSettings;
 import dev.muster.server.settings.Peering;
-import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One running node: builds its parts, and closes them in reverse order. */
 public final class Node implements AutoCloseable {
     private static final Logger logger = LoggerFactory.getLogger(Node.class);
-    private static final long STOP_SECONDS = 10;
+
     private static final Duration ADMISSION_TIME = Duration.ofSeconds(5);
     private static final Duration CATCH_UP_TIME = Duration.ofSeconds(30);
 
     private final NodeSettings settings;
     private final int eventLoops = Runtime.getRuntime().availableProcessors();
-    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
-    private boolean closed;
+    private final Parts parts = new Parts();
 
     public Node(NodeSettings settings) {
         this.settings = settings;
@@ -58,41 +48,67 @@ public final class Node implements AutoCloseable {
 
     /** Returns once the node serves. The message of a failure is for the operator. Close the node in either case. */
     public void start() throws IOException, InterruptedException {
-        DataFolder data = own(DataFolder.lock(settings.data()));
-        PeerSecret secret = settings.secret() != null ? settings.secret() : data.ownSecretOrCreate();
-        // Loading Vert.x and replaying the log take about as long as each other, so a standalone does both at once.
-        CompletableFuture<Vertx> vertx = CompletableFuture.supplyAsync(this::newVertx);
-        own(() -> vertx.join().close().await(STOP_SECONDS, TimeUnit.SECONDS));
-        Peering peering = settings.peering();
-        ClusterLink link = peering == null ? null : link(vertx.join(), data, peering, secret);
-
-        Naming naming = own(new Naming(data.usedBefore()));
-        NamingMachine namingMachine = new NamingMachine(naming.registry());
-        ConfigListeners listeners = new ConfigListeners();
-        ConfigMachine configMachine = new ConfigMachine(listeners::changed);
-        List<StateMachine<?>> machines = List.of(namingMachine, configMachine);
-        LogNode log = own(
+        Basics basics = basics();
+        NamingParts naming = new NamingParts(basics);
+        ConfigParts configs = new ConfigParts(basics);
+        AccessParts access = new AccessParts(basics);
+        CallParts calls = new CallParts(basics);
+        List<StateMachine<?>> machines = Stream.of(
+                        naming.machines(), configs.machines(), access.machines(), calls.machines())
+                .flatMap(List::stream)
+                .toList();
+        ClusterLink link = basics.link();
+        Path folder = basics.data().log();
+        LogNode log = parts.own(
                 link == null
-                        ? LogNode.open(data.log(), machines, settings.log())
-                        : LogNode.open(data.log(), machines, settings.log(), link));
+                        ? LogNode.open(folder, machines, settings.log())
+                        : LogNode.open(folder, machines, settings.log(), link));
         if (link != null) meetPeers(link, naming.distro(), log);
 
-        StoredServices storedServices =
-                new StoredServices(log, namingMachine, naming.registry(), settings.namingQuotaBytes());
-        ConfigStore configs = new EmbeddedConfigStore(log, configMachine, settings.configLimits());
-        Reporter reporter = new Reporter(settings.self(), link, log, naming.distro());
-        Backend backend = new Backend(naming, storedServices, configs, listeners, reporter);
-        deploy(vertx.join(), new HealthChecks(storedServices, naming.distro()::owns));
-        deploy(
-                vertx.join(),
-                new NacosServer(
-                        settings.ports(), backend, new AdminRoutes(vertx.join(), secret, reporter, log), eventLoops));
+        NamingBackend namingBackend = naming.start(log);
+        ConfigBackend configBackend = configs.start(log);
+        Reporter reporter = AdminParts.reporter(basics, log, naming.distro(), configs);
+        Backend backend = new Backend(
+                namingBackend,
+                configBackend,
+                access.start(log, configs),
+                calls.start(log, reporter, namingBackend, configBackend),
+                new Traffic());
+        MetricsParts.start(basics, backend, reporter, log, configs);
+        NacosServer server = calls.server(backend, AdminParts.routes(basics, log, reporter, backend), eventLoops);
+        ConsoleParts.start(basics, backend, reporter, server);
+        basics.deploy(server);
+
         // The first steps of stopping, so that clients move to nodes that already lead and own everything.
-        own(naming.distro()::drain);
-        own(log::handOver);
-        if (link != null) own(link.transport()::announceDraining);
-        own(() -> logger.info("Muster was told to stop"));
+        parts.own(naming.distro()::drain);
+        parts.own(log::handOver);
+        if (link != null) parts.own(link.transport()::announceDraining);
+        parts.own(() -> logger.info("Muster was told to stop"));
         announce(log.status());
+    }
+
+    private Basics basics() throws IOException {
+        DataFolder data = parts.own(DataFolder.lock(settings.data()));
+        PeerSecret secret = settings.secret() != null ? settings.secret() : data.ownSecretOrCreate();
+        CompletableFuture<Vertx> vertx = CompletableFuture.supplyAsync(this::newVertx);
+        parts.own(() -> vertx.join().close().await(Parts.STOP_SECONDS, TimeUnit.SECONDS));
+        Peering peering = settings.peering();
+        ClusterLink link = null;
+        if (peering != null) {
+            Identity identity = Identity.open(data.log());
+            link = new ClusterLink(
+                    identity,
+                    parts.own(CallParts.transport(vertx.join(), identity, settings, secret)),
+                    peering.listed());
+        }
+        return new Basics(
+                settings,
+                data,
+                secret,
+                vertx,
+                link,
+                new Questions(settings.self(), link == null ? null : link.transport()),
+                parts);
     }
 
     private Vertx newVertx() {
@@ -102,13 +118,6 @@ public final class Node implements AutoCloseable {
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
-    }
-
-    private ClusterLink link(Vertx vertx, DataFolder data, Peering peering, PeerSecret secret) throws IOException {
-        Identity identity = Identity.open(data.log());
-        TransportSettings transport = new TransportSettings(
-                peering.self(), settings.ports().addresses(), secret, Version.current(), System::currentTimeMillis);
-        return new ClusterLink(identity, own(new PeerTransport(vertx, identity, transport)), peering.listed());
     }
 
     /** No client sees this node until it has what its peers have, or has found that it cannot get it now. */
@@ -146,7 +155,7 @@ public final class Node implements AutoCloseable {
                     status.voters() > 0 ? status.voters() : peering.listed().size();
             logger.info("This node is {} of {}: {}", peering.self(), peering.listed(), LogStatus.resilienceOf(voters));
         }
-        NacosPorts ports = settings.ports();
+        NacosPorts ports = settings.ports().nacos();
         logger.info(
                 "Muster {} is ready on {}, ports {} (HTTP) and {} (gRPC), with its data in {}",
                 Version.current(),
@@ -156,35 +165,9 @@ public final class Node implements AutoCloseable {
                 settings.data());
     }
 
-    private void deploy(Vertx vertx, VerticleBase verticle) throws IOException {
-        try {
-            String id = vertx.deployVerticle(verticle)
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join();
-            own(() -> vertx.undeploy(id).await(STOP_SECONDS, TimeUnit.SECONDS));
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof IOException cause) throw cause;
-            throw e;
-        }
-    }
-
-    private synchronized <T extends AutoCloseable> T own(T part) throws IOException {
-        if (closed) throw new IOException("stopped while starting");
-        parts.push(part);
-        return part;
-    }
-
     /** Any thread, also while the node is starting. */
     @Override
-    public synchronized void close() {
-        closed = true;
-        while (!parts.isEmpty()) {
-            try {
-                parts.pop().close();
-            } catch (Exception e) {
-                logger.warn("A part of the node did not stop cleanly", e);
-            }
-        }
+    public void close() {
+        parts.close();
     }
 }

@@ -22,15 +22,15 @@ public final class Addresses {
     private Addresses() {}
 
     public static int mainPort(Settings settings) {
-        return settings.integer(Setting.MAIN_PORT, 1, MAX_MAIN_PORT, DEFAULT_PORT);
+        return settings.integer(NodeSetting.MAIN_PORT, 1, MAX_MAIN_PORT, DEFAULT_PORT);
     }
 
     /** Where a command on this machine finds the node that these settings describe. */
     public static NodeAddress local(Settings settings) {
-        InetAddress first = settings.has(Setting.BIND) ? stated(settings).get(0) : null;
+        InetAddress first = settings.has(NodeSetting.BIND) ? stated(settings).get(0) : null;
         String host = first == null || first.isAnyLocalAddress() ? LOOPBACK : NetUtil.toAddressString(first);
         // Several nodes on one machine tell themselves apart by their loopback address.
-        String own = settings.text(Setting.OWN_ADDRESS, "");
+        String own = settings.text(NodeSetting.OWN_ADDRESS, "");
         InetAddress literal = NetUtil.createInetAddressFromIpAddressString(own);
         return new NodeAddress(
                 first == null && literal != null && literal.isLoopbackAddress() ? own : host, mainPort(settings));
@@ -38,11 +38,11 @@ public final class Addresses {
 
     /** Those of {@code muster.bind}; by default loopback and, in a cluster, the node's own address. */
     static List<String> toBind(Settings settings, @Nullable Peering peering) {
-        boolean mayExpose = settings.has(Setting.AUTH_ENABLED);
-        if (settings.has(Setting.BIND)) {
+        boolean mayExpose = settings.has(AccessSetting.AUTH_ENABLED);
+        if (settings.has(NodeSetting.BIND)) {
             List<InetAddress> stated = stated(settings);
             if (!mayExpose && !stated.stream().allMatch(InetAddress::isLoopbackAddress))
-                throw settings.wrong(Setting.BIND, EXPOSED);
+                throw settings.wrong(NodeSetting.BIND, EXPOSED);
             // The wildcard takes in every other address, and binding one beside it would fail.
             return stated.stream()
                     .filter(InetAddress::isAnyLocalAddress)
@@ -69,11 +69,11 @@ public final class Addresses {
 
     private static List<InetAddress> stated(Settings settings) {
         List<InetAddress> addresses = new ArrayList<>();
-        for (String name : settings.text(Setting.BIND, "").split(",", -1)) {
+        for (String name : settings.text(NodeSetting.BIND, "").split(",", -1)) {
             try {
                 addresses.add(InetAddress.getByName(name.strip()));
             } catch (UnknownHostException e) {
-                throw settings.wrong(Setting.BIND, "must be addresses or host names of this machine, with no port");
+                throw settings.wrong(NodeSetting.BIND, "must be addresses or host names of this machine, with no port");
             }
         }
         return addresses;

@@ -4,7 +4,6 @@ import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.PeerSecret;
 import dev.muster.config.embedded.StoreLimits;
 import dev.muster.consensus.LogOptions;
-import dev.muster.nacos.NacosPorts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 public record NodeSettings(
         Path data,
         NodeAddress self,
-        NacosPorts ports,
+        PortSettings ports,
+        DatabaseSettings database,
+        AccessSettings access,
+        ConsoleSettings console,
         @Nullable PeerSecret secret,
         @Nullable Peering peering,
         LogOptions log,
@@ -32,44 +34,27 @@ public record NodeSettings(
 
     /** Throws {@link SettingException}. Blocks while host names resolve. */
     public static NodeSettings from(Home home, Settings settings) throws IOException {
-        refuseWhatIsMissing(settings);
         Peering peering = Peering.from(home, settings);
+        List<String> bound = Addresses.toBind(settings, peering);
         long heap = Runtime.getRuntime().maxMemory();
         LogOptions log = LogOptions.defaults();
-        int electionMs = settings.integer(Setting.ELECTION_TIMEOUT_MS, 100, 60_000, (int)
+        int electionMs = settings.integer(NodeSetting.ELECTION_TIMEOUT_MS, 100, 60_000, (int)
                 log.electionTimeout().toMillis());
         return new NodeSettings(
                 home.data(),
                 peering != null ? peering.self() : Addresses.local(settings),
-                new NacosPorts(
-                        Addresses.toBind(settings, peering), Addresses.mainPort(settings), contextPath(settings)),
+                PortSettings.from(home, settings, bound),
+                DatabaseSettings.from(settings),
+                AccessSettings.from(settings, bound),
+                ConsoleSettings.from(settings),
                 Peering.secret(settings).orElse(null),
                 peering,
-                log.withSnapshotThresholdBytes(settings.bytes(Setting.SNAPSHOT_BYTES, log.snapshotThresholdBytes()))
+                log.withSnapshotThresholdBytes(settings.bytes(NodeSetting.SNAPSHOT_BYTES, log.snapshotThresholdBytes()))
                         .withElectionTimeout(Duration.ofMillis(electionMs)),
-                settings.bytes(Setting.NAMING_QUOTA_BYTES, heap / 8),
+                settings.bytes(NodeSetting.NAMING_QUOTA_BYTES, heap / 8),
                 StoreLimits.of(
-                        settings.bytes(Setting.CONFIG_QUOTA_BYTES, heap / 5),
-                        settings.bytes(Setting.CONFIG_HISTORY_BYTES, Math.min(DEFAULT_HISTORY_BYTES, heap / 16))),
+                        settings.bytes(NodeSetting.CONFIG_QUOTA_BYTES, heap / 5),
+                        settings.bytes(NodeSetting.CONFIG_HISTORY_BYTES, Math.min(DEFAULT_HISTORY_BYTES, heap / 16))),
                 settings.ignoredKeys());
-    }
-
-    /** Ignoring either of these would leave the operator with a server that looks right and is not. */
-    private static void refuseWhatIsMissing(Settings settings) {
-        if (settings.word(Setting.AUTH_ENABLED, "false", "true").equals("true")) {
-            throw settings.wrong(
-                    Setting.AUTH_ENABLED, "this Muster has no authentication; set it to false to run without");
-        }
-        if (!settings.text(Setting.DATABASE, "derby").equalsIgnoreCase("derby")) {
-            throw settings.wrong(
-                    Setting.DATABASE,
-                    "this Muster keeps configs only in its own data folder; remove the setting to start with that");
-        }
-    }
-
-    private static String contextPath(Settings settings) {
-        String path = ("/" + settings.text(Setting.CONTEXT_PATH, "nacos") + "/").replaceAll("/+", "/");
-        if (!path.matches("[\\w./-]+")) throw settings.wrong(Setting.CONTEXT_PATH, "must be a path such as /nacos");
-        return path.substring(0, path.length() - 1);
     }
 }

@@ -16,7 +16,8 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
 
     /** Null for a standalone node. Throws {@link SettingException} if the mode and the member list do not agree. */
     static @Nullable Peering from(Home home, Settings settings) throws IOException {
-        boolean cluster = settings.word(Setting.MODE, "standalone", "cluster").equals("cluster");
+        boolean cluster =
+                settings.word(NodeSetting.MODE, "standalone", "cluster").equals("cluster");
         Source source = source(home, settings);
         if (!cluster) {
             if (source == null || source.list.addresses().size() == 1) return null;
@@ -30,11 +31,11 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
                     + home.clusterConf() + ", or set nacos.member.list or NACOS_SERVERS");
         }
         if (secret(settings).isEmpty()) {
-            throw new SettingException("cluster mode needs the peer secret: set " + Setting.SECRET_KEY.key() + " and "
-                    + Setting.SECRET_VALUE.key() + ", to the same text on every node");
+            throw new SettingException("cluster mode needs the peer secret: set " + NodeSetting.SECRET_KEY.key()
+                    + " and " + NodeSetting.SECRET_VALUE.key() + ", to the same text on every node");
         }
         try {
-            String own = settings.has(Setting.OWN_ADDRESS) ? settings.text(Setting.OWN_ADDRESS, "") : null;
+            String own = settings.has(NodeSetting.OWN_ADDRESS) ? settings.text(NodeSetting.OWN_ADDRESS, "") : null;
             return new Peering(source.list.findSelf(own), source.list.addresses());
         } catch (IllegalArgumentException e) {
             throw new SettingException(source.origin + ": " + e.getMessage());
@@ -43,9 +44,9 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
 
     /** Empty unless both the key and the value are set. */
     public static Optional<PeerSecret> secret(Settings settings) {
-        if (!settings.has(Setting.SECRET_KEY) || !settings.has(Setting.SECRET_VALUE)) return Optional.empty();
+        if (!settings.has(NodeSetting.SECRET_KEY) || !settings.has(NodeSetting.SECRET_VALUE)) return Optional.empty();
         return Optional.of(
-                new PeerSecret(settings.text(Setting.SECRET_KEY, ""), settings.text(Setting.SECRET_VALUE, "")));
+                new PeerSecret(settings.text(NodeSetting.SECRET_KEY, ""), settings.text(NodeSetting.SECRET_VALUE, "")));
     }
 
     /** Null if neither the file nor the setting names a node. */
@@ -56,8 +57,8 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
                 TextFile.read(home.clusterConf()).orElse(""),
                 port,
                 home.clusterConf().toString()));
-        if (settings.has(Setting.MEMBERS))
-            sources.add(parse(settings.text(Setting.MEMBERS, ""), port, settings.origin(Setting.MEMBERS)));
+        if (settings.has(NodeSetting.MEMBERS))
+            sources.add(parse(settings.text(NodeSetting.MEMBERS, ""), port, settings.origin(NodeSetting.MEMBERS)));
         sources.removeIf(source -> source.list.addresses().isEmpty());
         if (sources.stream()
                         .map(source -> Set.copyOf(source.list.addresses()))

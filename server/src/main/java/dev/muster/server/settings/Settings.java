@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +28,7 @@ public final class Settings {
     /** A value, and the words that tell the operator where to find it. */
     private record Given(String value, String origin) {}
 
-    private final Map<Setting, Given> given = new EnumMap<>(Setting.class);
+    private final Map<Setting, Given> given = new HashMap<>();
     private final SortedSet<String> ignoredKeys = new TreeSet<>();
 
     private Settings() {}
@@ -41,7 +39,7 @@ public final class Settings {
         Settings settings = new Settings();
         Map<String, String> properties = read(file);
         settings.take(properties, "in " + file, value -> expand(value, environment, properties));
-        for (Setting setting : Setting.values()) {
+        for (Setting setting : Setting.all()) {
             settings.pick(
                     setting, name -> environment.get(variable(name)), name -> variable(name) + " in the environment");
         }
@@ -51,7 +49,7 @@ public final class Settings {
 
     /** Every environment variable that gives a setting. */
     public static Set<String> variables() {
-        return Arrays.stream(Setting.values())
+        return Setting.all().stream()
                 .flatMap(setting -> setting.names().stream())
                 .map(Settings::variable)
                 .collect(Collectors.toSet());
@@ -114,7 +112,7 @@ public final class Settings {
     private void take(Map<String, String> values, String place, UnaryOperator<String> expand) {
         Map<String, String> spellings = new HashMap<>();
         values.keySet().forEach(key -> spellings.put(relaxed(key), key));
-        for (Setting setting : Setting.values()) {
+        for (Setting setting : Setting.all()) {
             pick(
                     setting,
                     name -> spellings.containsKey(relaxed(name))
@@ -125,7 +123,7 @@ public final class Settings {
         }
         for (String unknown : spellings.values()) {
             if (relaxed(unknown).startsWith("muster.")) {
-                String known = Arrays.stream(Setting.values())
+                String known = Setting.all().stream()
                         .map(Setting::key)
                         .filter(key -> key.startsWith("muster."))
                         .collect(Collectors.joining(", "));

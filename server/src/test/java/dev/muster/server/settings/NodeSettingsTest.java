@@ -33,7 +33,7 @@ class NodeSettingsTest {
 
     @Test
     void byDefaultItListensOnLoopbackOnly() throws IOException {
-        assertThat(load("").ports()).isEqualTo(new NacosPorts(List.of("127.0.0.1"), 8848, "/nacos"));
+        assertThat(load("").ports().nacos()).isEqualTo(new NacosPorts(List.of("127.0.0.1"), 8848, "/nacos"));
     }
 
     @Test
@@ -42,10 +42,11 @@ class NodeSettingsTest {
         Map<String, String> environment =
                 Map.of("NACOS_APPLICATION_PORT", "1002", "MUSTER_SERVICE_HOST", "set by Kubernetes");
 
-        assertThat(load(file).ports().mainPort()).isEqualTo(1001);
-        assertThat(load(file, environment, Map.of()).ports().mainPort()).isEqualTo(1002);
+        assertThat(load(file).ports().nacos().mainPort()).isEqualTo(1001);
+        assertThat(load(file, environment, Map.of()).ports().nacos().mainPort()).isEqualTo(1002);
         assertThat(load(file, environment, Map.of("server.port", "1003"))
                         .ports()
+                        .nacos()
                         .mainPort())
                 .isEqualTo(1003);
     }
@@ -61,7 +62,7 @@ class NodeSettingsTest {
                 "base=9000\nnacos.server.main.port=${base}"
             })
     void aFileAsPeopleSaveItReadsLikeACleanOne(String file) throws IOException {
-        assertThat(load(file).ports().mainPort()).isEqualTo(9000);
+        assertThat(load(file).ports().nacos().mainPort()).isEqualTo(9000);
     }
 
     @Test
@@ -70,7 +71,7 @@ class NodeSettingsTest {
                 "nacos.istio.mcp.server.enabled=${UNSET}\nserver.servlet.context-path=/\nspring.sql.init.platform=");
 
         assertThat(settings.ignoredKeys()).containsExactly("nacos.istio.mcp.server.enabled");
-        assertThat(settings.ports().contextPath()).isEmpty();
+        assertThat(settings.ports().nacos().contextPath()).isEmpty();
     }
 
     @ParameterizedTest
@@ -85,9 +86,11 @@ class NodeSettingsTest {
         assertThatThrownBy(() -> load("muster.bind=0.0.0.0")).hasMessageContaining("nacos.core.auth.enabled=false");
         assertThat(load("muster.bind=0.0.0.0\nnacos.core.auth.enabled=FALSE")
                         .ports()
+                        .nacos()
                         .addresses())
                 .containsExactly("0.0.0.0");
-        assertThat(load("muster.bind=127.0.0.1, [::1]").ports().addresses()).containsExactly("127.0.0.1", "::1");
+        assertThat(load("muster.bind=127.0.0.1, [::1]").ports().nacos().addresses())
+                .containsExactly("127.0.0.1", "::1");
     }
 
     @ParameterizedTest
@@ -123,7 +126,7 @@ class NodeSettingsTest {
 
         assertThat(settings.self()).hasToString("127.0.0.2:8848");
         assertThat(settings.peering().listed()).hasSize(3);
-        assertThat(settings.ports().addresses()).containsExactly("127.0.0.2");
+        assertThat(settings.ports().nacos().addresses()).containsExactly("127.0.0.2");
     }
 
     @ParameterizedTest
@@ -153,9 +156,15 @@ class NodeSettingsTest {
 
     @Test
     void theReferenceDescribesEveryName() throws IOException {
-        String reference = Files.readString(Path.of("../docs/settings.md"));
+        StringBuilder reference = new StringBuilder();
+        try (var pages = Files.newDirectoryStream(Path.of("../docs"), "*.md")) {
+            for (Path page : pages) reference.append(Files.readString(page));
+        }
 
-        for (Setting setting : Setting.values())
-            setting.names().forEach(name -> assertThat(reference).contains("`" + name + "`"));
+        for (Setting setting : Setting.all())
+            setting.names()
+                    .forEach(name -> assertThat(reference.indexOf("`" + name + "`"))
+                            .as(name)
+                            .isNotNegative());
     }
 }

@@ -38,7 +38,12 @@ public final class Node implements AutoCloseable {
         this.port = port;
         this.root = new Http("http://" + address());
         settings.put("nacos.server.main.port", String.valueOf(port));
+        settings.put("nacos.console.port", String.valueOf(consolePort()));
         environment.put("JAVA_HOME", System.getProperty("java.home"));
+    }
+
+    public int consolePort() {
+        return port + 1;
     }
 
     public Node set(String key, Object value) {

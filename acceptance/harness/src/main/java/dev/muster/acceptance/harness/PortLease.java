@@ -15,7 +15,7 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 final class PortLease implements Closeable {
     private static final int CELL_WIDTH = 4;
-    private static final int[] USED_OFFSETS = {0, 1000, 1001};
+    private static final int[] USED_OFFSETS = {0, 1, 1000, 1001};
 
     private final int port;
     private final ServerSocket marker;

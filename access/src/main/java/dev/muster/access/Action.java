@@ -1,0 +1,7 @@
+package dev.muster.access;
+
+/** What a caller wants to do with a {@link Resource}. */
+public enum Action {
+    READ,
+    WRITE
+}

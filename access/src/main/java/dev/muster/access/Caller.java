@@ -1,0 +1,12 @@
+package dev.muster.access;
+
+/** Whoever sent a request. Any thread; never blocks. */
+public interface Caller {
+    /** Empty for a caller who has not logged in. */
+    String name();
+
+    boolean may(Action action, Resource resource);
+
+    /** Whether the caller has any right in the namespace. */
+    boolean sees(String namespace);
+}

@@ -1,0 +1,101 @@
+package dev.muster.nacos.http.core;
+
+import static dev.muster.access.Action.READ;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.protobuf.ByteString;
+import dev.muster.nacos.http.Request;
+import dev.muster.nacos.http.Response;
+import dev.muster.nacos.http.Routes;
+import dev.muster.nacos.wire.Guard;
+import dev.muster.nacos.wire.Json;
+import dev.muster.nacos.wire.Members;
+import io.vertx.core.http.HttpMethod;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The routes that list the cluster's nodes. */
+final class MemberRoutes {
+    /** Nacos has a Raft group for each kind of data, and scripts look for the leader in them. Muster has one log. */
+    private static final List<String> RAFT_GROUPS = List.of(
+            "naming_persistent_service_v2", "naming_service_metadata", "naming_instance_metadata", "nacos_config");
+
+    private final Members members;
+
+    MemberRoutes(Members members) {
+        this.members = members;
+    }
+
+    void addTo(Routes routes) {
+        routes.add(HttpMethod.GET, Guard.anyClient(READ), this::servers, "/v1/ns/operator/servers")
+                .add(HttpMethod.GET, Guard.anyUser(READ), this::list, "/v3/admin/core/cluster/node/list")
+                .add(HttpMethod.GET, Guard.anyUser(READ), this::self, "/v3/admin/core/cluster/node/self");
+    }
+
+    /** One member a line, because operators count them with {@code grep -c}. */
+    private void servers(Request request, Response response) {
+        boolean healthyOnly = request.fields().bool("healthy", false);
+        response.json(ByteString.copyFromUtf8(members.list().stream()
+                .filter(member -> member.up() || !healthyOnly)
+                .map(member -> Json.object(out -> writeState(out, member)).toStringUtf8())
+                .collect(Collectors.joining(",\n", "{\"servers\":[\n", "\n]}\n"))));
+    }
+
+    private void list(Request request, Response response) {
+        List<Members.Member> all = members.list();
+        String address = request.fields().text("address");
+        String state = request.fields().text("state");
+        response.data(Json.value(out -> {
+            out.writeStartArray();
+            for (Members.Member member : all) {
+                if (member.address().startsWith(address)
+                        && (state.isEmpty() || state.equalsIgnoreCase(state(member)))) {
+                    writeDetail(out, member, all);
+                }
+            }
+            out.writeEndArray();
+        }));
+    }
+
+    private void self(Request request, Response response) {
+        List<Members.Member> all = members.list();
+        Members.Member self =
+                all.stream().filter(Members.Member::self).findAny().orElseThrow();
+        response.data(Json.value(out -> writeDetail(out, self, all)));
+    }
+
+    private void writeDetail(JsonGenerator out, Members.Member member, List<Members.Member> all) throws IOException {
+        Map<String, Object> group = new TreeMap<>();
+        all.stream().filter(Members.Member::leader).forEach(leader -> group.put("leader", leader.peerAddress()));
+        group.put(
+                "raftGroupMember", all.stream().map(Members.Member::peerAddress).toList());
+        group.put("term", members.epoch());
+        out.writeStartObject();
+        writeState(out, member);
+        out.writeBooleanField("leader", member.leader());
+        out.writeNumberField("failAccessCnt", 0);
+        out.writeObjectFieldStart("extendInfo");
+        out.writeStringField("version", member.version());
+        out.writeStringField("raftPort", Integer.toString(member.peerPort()));
+        Json.field(
+                out,
+                "raftMetaData",
+                Map.of("metaDataMap", RAFT_GROUPS.stream().collect(Collectors.toMap(name -> name, name -> group))));
+        out.writeEndObject();
+        out.writeEndObject();
+    }
+
+    private static void writeState(JsonGenerator out, Members.Member member) throws IOException {
+        out.writeStringField("ip", member.host());
+        out.writeNumberField("port", member.port());
+        out.writeStringField("address", member.address());
+        out.writeStringField("state", state(member));
+    }
+
+    private static String state(Members.Member member) {
+        return member.up() ? "UP" : "DOWN";
+    }
+}

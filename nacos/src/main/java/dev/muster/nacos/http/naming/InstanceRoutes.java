@@ -1,0 +1,133 @@
+package dev.muster.nacos.http.naming;
+
+import static dev.muster.access.Action.READ;
+import static dev.muster.access.Action.WRITE;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Request;
+import dev.muster.nacos.http.Response;
+import dev.muster.nacos.http.Routes;
+import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Guard;
+import dev.muster.nacos.wire.Json;
+import dev.muster.nacos.wire.NamingBackend;
+import dev.muster.nacos.wire.NamingRequests;
+import dev.muster.nacos.wire.ServiceLists;
+import dev.muster.nacos.wire.ServiceLists.NameStyle;
+import dev.muster.naming.HeartbeatInstances;
+import dev.muster.naming.HeartbeatTiming;
+import dev.muster.naming.ServiceName;
+import io.vertx.core.http.HttpMethod;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Registering, deregistering, listing and heartbeats. */
+final class InstanceRoutes {
+    private static final int BEAT_TAKEN = 10200;
+    private static final int BEAT_UNKNOWN = 20404;
+    private static final int INSTANCE_NOT_FOUND = 21003;
+
+    private final NamingBackend backend;
+    private final HeartbeatInstances heartbeats;
+    private final ServiceLists lists;
+    private final UdpPushes udp;
+
+    InstanceRoutes(NamingBackend backend, UdpPushes udp) {
+        this.backend = backend;
+        this.heartbeats = backend.naming().heartbeats();
+        this.lists = backend.lists();
+        this.udp = udp;
+    }
+
+    void addTo(Routes routes) {
+        routes.add(
+                        HttpMethod.POST,
+                        Guard.client(WRITE, Request::serviceResource),
+                        this::register,
+                        "/v1/ns/instance",
+                        "/v2/ns/instance")
+                .add(
+                        HttpMethod.POST,
+                        Guard.client(WRITE, Request::serviceResource),
+                        this::registerOrBeat,
+                        "/v3/client/ns/instance")
+                .add(
+                        HttpMethod.DELETE,
+                        Guard.client(WRITE, Request::serviceResource),
+                        this::deregister,
+                        "/v1/ns/instance",
+                        "/v2/ns/instance",
+                        "/v3/client/ns/instance")
+                .add(
+                        HttpMethod.GET,
+                        Guard.client(READ, Request::serviceResource),
+                        this::list,
+                        "/v1/ns/instance/list",
+                        "/v2/ns/instance/list",
+                        "/v3/client/ns/instance/list")
+                .add(
+                        HttpMethod.PUT,
+                        Guard.client(WRITE, Request::serviceResource),
+                        this::beat,
+                        "/v1/ns/instance/beat",
+                        "/v2/ns/instance/beat");
+    }
+
+    private void register(Request request, Response response) {
+        Fields fields = request.fields();
+        response.okAfter(
+                backend.register(request.service(), NamingRequests.instance(fields, fields.bool("ephemeral", true))));
+    }
+
+    private void deregister(Request request, Response response) {
+        Fields fields = request.fields();
+        response.okAfter(
+                backend.deregister(request.service(), NamingRequests.endpoint(fields), fields.bool("ephemeral", true)));
+    }
+
+    private void list(Request request, Response response) {
+        Fields fields = request.fields();
+        String clusters = request.api() == Api.V1 ? "clusters" : "clusterName";
+        ServiceLists.View view =
+                NamingRequests.view(request.service(), fields, clusters, fields.bool("healthyOnly", false));
+        int udpPort = request.api() == Api.V1 ? fields.integer("udpPort", -1, NamingRequests.MAX_PORT, 0) : 0;
+        if (udpPort > 0) udp.subscribe(view, request.http().localAddress().hostAddress(), request.clientIp(), udpPort);
+        response.data(request.api() == Api.V3 ? lists.hostsOnly(view) : lists.forReply(view, NameStyle.GROUPED));
+    }
+
+    private void registerOrBeat(Request request, Response response) {
+        if (!request.fields().bool("heartBeat", false)) {
+            register(request, response);
+            return;
+        }
+        response.after(heartbeats.beat(request.service(), NamingRequests.endpoint(request.fields())), timing -> {
+            if (timing.isPresent()) response.ok();
+            else response.softFailure(INSTANCE_NOT_FOUND, "instance not found");
+        });
+    }
+
+    /** A light beat names the instance. A full one describes it, and registers it if it is unknown. */
+    private void beat(Request request, Response response) {
+        ServiceName service = request.service();
+        Fields beatJson = request.fields().object("beat");
+        boolean full = !beatJson.isEmpty();
+        Fields description = beatJson.withDefault("cluster", request.fields().text("clusterName"));
+        CompletableFuture<Optional<HeartbeatTiming>> beat = heartbeats
+                .beat(service, NamingRequests.endpoint(full ? description : request.fields()))
+                .thenCompose(timing -> timing.isEmpty() && full
+                        ? heartbeats
+                                .register(service, NamingRequests.instance(description, true))
+                                .thenApply(Optional::of)
+                        : completedFuture(timing));
+        response.after(
+                beat,
+                timing -> response.json(Json.object(out -> {
+                    out.writeNumberField(
+                            "clientBeatInterval",
+                            timing.orElse(HeartbeatTiming.DEFAULT).intervalMs());
+                    out.writeNumberField("code", timing.isPresent() ? BEAT_TAKEN : BEAT_UNKNOWN);
+                    out.writeBooleanField("lightBeatEnabled", true);
+                })));
+    }
+}

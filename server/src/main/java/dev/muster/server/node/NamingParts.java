@@ -1,0 +1,41 @@
+package dev.muster.server.node;
+
+import dev.muster.consensus.LogNode;
+import dev.muster.consensus.StateMachine;
+import dev.muster.nacos.wire.NamingBackend;
+import dev.muster.nacos.wire.ServiceLists;
+import dev.muster.naming.Naming;
+import dev.muster.naming.distro.Distro;
+import dev.muster.naming.stored.HealthChecks;
+import dev.muster.naming.stored.NamingMachine;
+import dev.muster.naming.stored.StoredServices;
+import java.io.IOException;
+import java.util.List;
+
+/** Builds naming. */
+final class NamingParts {
+    private final Basics basics;
+    private final Naming naming;
+    private final NamingMachine machine;
+
+    NamingParts(Basics basics) throws IOException {
+        this.basics = basics;
+        naming = basics.own(new Naming(basics.data().usedBefore()));
+        machine = new NamingMachine(naming.registry());
+    }
+
+    List<StateMachine<?>> machines() {
+        return List.of(machine);
+    }
+
+    Distro distro() {
+        return naming.distro();
+    }
+
+    NamingBackend start(LogNode log) throws IOException {
+        StoredServices stored = new StoredServices(
+                log, machine, naming.registry(), basics.settings().namingQuotaBytes());
+        basics.deploy(new HealthChecks(stored, naming.distro()::owns));
+        return new NamingBackend(naming, stored, new ServiceLists(naming));
+    }
+}
