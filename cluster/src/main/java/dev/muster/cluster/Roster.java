@@ -40,6 +40,7 @@ final class Roster {
                 settings.self(),
                 identity.clusterId().orElse(null),
                 settings.softwareVersion(),
+                Peer.LOG_FORMAT,
                 draining);
     }
 

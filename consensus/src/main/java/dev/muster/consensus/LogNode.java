@@ -159,6 +159,7 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
 
     private <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> machine, ByteString command, boolean everywhere) {
         String refusal = view.refusal();
+        if (refusal == null) refusal = view.refusalOfFormat(machine.format(command));
         if (refusal != null)
             return CompletableFuture.completedFuture(new Outcome.Refused<>(closed.get() ? CLOSING : refusal));
         return proposer.propose(machine, command, everywhere);
@@ -265,6 +266,7 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
     private final class Peers implements PeerListener {
         @Override
         public void up(Peer peer) {
+            view.noteFormat(peer);
             inSync.setDead(peer.id().toString(), false);
             if (!failsPending() && peer.id().toString().equals(view.leader())) proposer.resend();
         }

@@ -1,6 +1,7 @@
 package dev.muster.consensus;
 
 import com.google.protobuf.ByteString;
+import dev.muster.cluster.Peer;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -9,7 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Remembers every command with its stamp. The command "boom" throws. */
+/** Remembers every command with its stamp. The command "boom" throws, and "future" is of a format that no node has. */
 final class Journal implements StateMachine<Long> {
     record Line(String text, Stamp stamp) {}
 
@@ -24,6 +25,11 @@ final class Journal implements StateMachine<Long> {
     @Override
     public int id() {
         return id;
+    }
+
+    @Override
+    public int format(ByteString command) {
+        return Peer.LOG_FORMAT + (command.toStringUtf8().equals("future") ? 1 : 0);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.muster.consensus;
 import static dev.muster.consensus.TestCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
 import dev.muster.cluster.NodeId;
 import dev.muster.consensus.TestCluster.Node;
 import java.io.IOException;
@@ -40,6 +41,24 @@ class MembershipTest extends ClusterTestBase {
                 .until(() -> follower.log().status().members().size() == 3);
         made(() -> follower.log().add(cluster.address(4)));
         cluster.awaitVoters(4);
+    }
+
+    @Test
+    void aCommandWaitsForEveryMemberToKnowItsFormat() throws IOException {
+        cluster.startAll(3);
+        Node up = cluster.followers().get(0);
+        up.write("before");
+        cluster.kill(cluster.followers().get(1));
+        eventually().until(() -> up.log().status().resilience().endsWith("1 of them is down now"));
+
+        up.write("with a member down");
+        assertThat(up.log()
+                        .propose(up.journal(), ByteString.copyFromUtf8("future"))
+                        .join())
+                .isInstanceOf(Outcome.Refused.class)
+                .asString()
+                .contains("needs every member upgraded");
+        assertThat(up.journal().texts()).containsExactly("before", "with a member down");
     }
 
     @Test

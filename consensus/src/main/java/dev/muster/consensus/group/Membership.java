@@ -110,7 +110,10 @@ public final class Membership {
         for (String id : View.everyone(members)) {
             String address = Objects.toString(view.address(id), "");
             Seat seat = book.seat(id);
-            if (!address.isEmpty() && (seat == null || !seat.getAddress().equals(address))) {
+            if (!address.isEmpty()
+                    && (seat == null
+                            || !seat.getAddress().equals(address)
+                            || seat.getLogFormat() != view.logFormat(id))) {
                 return () -> record(id, address, book.isRemoved(id));
             }
         }
@@ -228,6 +231,7 @@ public final class Membership {
                 .setNodeId(id)
                 .setAddress(address)
                 .setRemoved(removed)
+                .setLogFormat(view.logFormat(id))
                 .build();
         try {
             proposer.propose(book, seat.toByteString(), false).join().orThrow();

@@ -12,7 +12,9 @@ import dev.muster.consensus.proto.Seat;
 import dev.muster.consensus.store.Storage;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,6 +32,7 @@ public final class View {
     private final Founding founding;
     private final AddressBook book;
     private final long patienceNanos;
+    private final Map<String, Integer> formatsSeen = new ConcurrentHashMap<>();
 
     private volatile @Nullable String clusterRefusal;
     // Guarded by this.
@@ -95,6 +98,29 @@ public final class View {
         String address =
                 seat != null ? seat.getAddress() : storage.state().get().getFoundersOrDefault(id, "");
         return address.isEmpty() ? null : NodeAddress.parse(address, 0);
+    }
+
+    /** The newest format of commands that the node applies, or did when it was last seen. */
+    int logFormat(String id) {
+        Peer peer = network.peer(id);
+        if (peer != null) return peer.logFormat();
+        Seat seat = book.seat(id);
+        return Math.max(formatsSeen.getOrDefault(id, 1), seat == null ? 1 : seat.getLogFormat());
+    }
+
+    /** A member may go down before the leader has recorded its format. */
+    public void noteFormat(Peer peer) {
+        formatsSeen.put(peer.id().toString(), peer.logFormat());
+    }
+
+    /** Why a command of this format would halt the log of some member, or null. */
+    public @Nullable String refusalOfFormat(int format) {
+        if (format == 1 || network.isStandalone()) return null;
+        for (String id : everyone(members())) {
+            if (logFormat(id) < format)
+                return "this kind of write needs every member upgraded, and " + name(id) + " is not known to be";
+        }
+        return null;
     }
 
     /** The node, in words for the operator. */
