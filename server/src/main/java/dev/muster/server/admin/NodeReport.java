@@ -1,5 +1,6 @@
 package dev.muster.server.admin;
 
+import com.google.protobuf.ByteString;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +45,14 @@ public record NodeReport(
 
     public Optional<Member> leader() {
         return members.stream().filter(Member::leader).findAny();
+    }
+
+    public ByteString toBytes() {
+        return ByteString.copyFromUtf8(toJson().encode());
+    }
+
+    public static NodeReport fromBytes(ByteString bytes) {
+        return fromJson(new JsonObject(bytes.toStringUtf8()));
     }
 
     public JsonObject toJson() {

@@ -34,7 +34,7 @@ public final class Reporter implements Members {
         this.distro = distro;
     }
 
-    NodeReport report() {
+    public NodeReport report() {
         LogStatus status = log.status();
         DistroStatus ephemeral = distro.status();
         return new NodeReport(

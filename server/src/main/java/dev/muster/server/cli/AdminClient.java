@@ -24,6 +24,7 @@ import java.time.Duration;
 /** Calls the {@link AdminRoutes} of nodes. Any thread; every method blocks. */
 final class AdminClient {
     private static final Duration QUICK = Duration.ofSeconds(5);
+    private static final Duration STALL = Duration.ofSeconds(30);
     /** Adding a node waits for it to catch up. */
     private static final Duration SLOW = Duration.ofMinutes(10);
 
@@ -84,8 +85,9 @@ final class AdminClient {
         } catch (IOException | InterruptedException e) {
             throw new IOException("no answer from " + node + ": " + cause(e), e);
         }
-        if (response.statusCode() == 200) return response.body();
-        String reason = text(response.body());
+        InputStream body = new TimedBody(response.body(), STALL);
+        if (response.statusCode() == 200) return body;
+        String reason = text(body);
         throw response.request().method().equals("GET") ? notMuster(node) : new IOException(reason);
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.cluster.NodeAddress;
 import dev.muster.server.admin.NodeReport;
+import dev.muster.server.node.DataFolder;
 import dev.muster.server.settings.Addresses;
 import dev.muster.server.settings.Home;
 import dev.muster.server.settings.NodeSetting;
@@ -15,7 +16,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -59,9 +59,7 @@ final class DevCommand implements Callable<Integer> {
 
     private void start(List<NodeAddress> addresses) throws IOException, InterruptedException {
         Path root = options.home().path().resolve("dev-cluster/" + nodes + "-nodes");
-        Files.createDirectories(root.getParent());
-        Files.createDirectories(
-                root, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        DataFolder.createPrivate(root);
         String secret = UUID.randomUUID().toString();
         for (int i = 0; i < nodes; i++) {
             Home home = new Home(root.resolve("node" + (i + 1)));

@@ -2,6 +2,9 @@ package dev.muster.server.cli;
 
 import dev.muster.cluster.NodeAddress;
 import dev.muster.server.admin.NodeReport;
+import dev.muster.server.doctor.Diagnosis;
+import dev.muster.server.doctor.Finding;
+import dev.muster.server.doctor.Survey;
 import dev.muster.server.settings.Addresses;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
@@ -38,25 +41,21 @@ public final class DoctorCommand implements Callable<Integer> {
         List<NodeAddress> given = addresses.isEmpty()
                 ? List.of(Addresses.local(options.settings()))
                 : addresses.stream().map(AdminClient::address).toList();
-        Survey first = Survey.of(given);
+        Survey first = Surveyor.survey(given);
         Survey last = first;
         if (Diagnosis.checksumsDiffer(first)) {
             Thread.sleep(SECOND_LOOK_MS);
-            last = Survey.of(given);
+            last = Surveyor.survey(given);
         }
-        List<Diagnosis.Finding> findings = Diagnosis.of(first, last);
+        List<Finding> findings = Diagnosis.of(first, last);
         System.out.println(json ? toJson(last, findings) : toText(last, findings));
         return findings.isEmpty() ? 0 : 1;
     }
 
-    private static String toJson(Survey survey, List<Diagnosis.Finding> findings) {
+    private static String toJson(Survey survey, List<Finding> findings) {
         return new JsonObject()
                 .put("healthy", findings.isEmpty())
-                .put(
-                        "findings",
-                        findings.stream()
-                                .map(f -> JsonObject.of("kind", f.kind(), "problem", f.problem(), "remedy", f.remedy()))
-                                .toList())
+                .put("findings", findings.stream().map(Finding::toJson).toList())
                 .put(
                         "nodes",
                         survey.reports().values().stream()
@@ -65,7 +64,7 @@ public final class DoctorCommand implements Callable<Integer> {
                 .encodePrettily();
     }
 
-    private static String toText(Survey survey, List<Diagnosis.Finding> findings) {
+    private static String toText(Survey survey, List<Finding> findings) {
         List<String> lines = new ArrayList<>();
         survey.reports()
                 .forEach((address, report) -> lines.add("%s: Muster %s, %s"
@@ -75,7 +74,7 @@ public final class DoctorCommand implements Callable<Integer> {
                                 report.standalone()
                                         ? "standalone and alone; survives 0 failures"
                                         : report.role() + "; " + report.resilience())));
-        for (Diagnosis.Finding finding : findings)
+        for (Finding finding : findings)
             lines.add("\nPROBLEM  " + finding.problem() + "\nREMEDY   " + finding.remedy());
         if (findings.isEmpty()) lines.add("No problem found.");
         return String.join("\n", lines).stripLeading();

@@ -3,19 +3,15 @@ package dev.muster.server.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.consensus.Backup;
+import dev.muster.consensus.store.Disk;
 import dev.muster.server.node.DataFolder;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -25,24 +21,22 @@ import picocli.CommandLine.Parameters;
         name = "snapshot",
         description = "Back up and restore configs, their history, persistent instances and service settings.")
 public final class SnapshotCommand {
-    private static final long STALL_SECONDS = 30;
-
     @Command(description = "Take a snapshot from a running node. FILE is replaced only by a whole, checked snapshot.")
-    void save(@Mixin Target target, @Parameters(paramLabel = "FILE") Path file)
-            throws IOException, InterruptedException {
+    void save(@Mixin Target target, @Parameters(paramLabel = "FILE") Path file) throws IOException {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         if (!Files.isDirectory(folder)) throw new IOException("there is no folder " + folder);
         if (Files.isDirectory(file)) throw new IOException(file + " is a folder; name the file to write");
         // Configs hold secrets, and a temporary file is readable by its owner alone.
         Path partial = Files.createTempFile(folder, ".muster-snapshot", ".partial");
         try {
-            try (InputStream body = target.manage("snapshot")) {
-                download(body, partial);
+            try (InputStream body = target.manage("snapshot");
+                    FileOutputStream out = new FileOutputStream(partial.toFile())) {
+                body.transferTo(out);
+                out.getFD().sync();
             }
             Backup.Summary summary = Backup.inspect(partial);
-            sync(partial);
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-            sync(folder);
+            new Disk().syncFolder(folder);
             System.out.println("Saved " + describe(file, summary));
         } finally {
             Files.deleteIfExists(partial);
@@ -65,39 +59,11 @@ public final class SnapshotCommand {
         System.out.println("Start this node standalone, or in cluster mode with nodes whose data folders are empty.");
     }
 
-    /** The JDK's client has no timeout for a body, so the copy runs aside and the file's growth is watched. */
-    private static void download(InputStream body, Path file) throws IOException, InterruptedException {
-        FutureTask<Long> copy = new FutureTask<>(() -> {
-            try (OutputStream out = Files.newOutputStream(file)) {
-                return body.transferTo(out);
-            }
-        });
-        new Thread(copy, "download").start();
-        for (long size = -1; size != Files.size(file); ) {
-            size = Files.size(file);
-            try {
-                copy.get(STALL_SECONDS, TimeUnit.SECONDS);
-                return;
-            } catch (ExecutionException e) {
-                throw new IOException("the snapshot did not arrive whole: " + e.getMessage(), e);
-            } catch (TimeoutException stillCopying) {
-                // It goes on for as long as the file grows.
-            }
-        }
-        throw new IOException("the node sent nothing for " + STALL_SECONDS + " s; no snapshot was saved");
-    }
-
     private static String describe(Path file, Backup.Summary summary) throws IOException {
         String text = "%s: %d bytes, the state after %d writes".formatted(file, Files.size(file), summary.commands());
         if (summary.commands() > 0) text += ", the last at " + Instant.ofEpochMilli(summary.lastWriteMs());
         return summary.current()
                 ? text
                 : text + "\nIts node could not reach a majority, so it may lack the latest writes.";
-    }
-
-    private static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path)) {
-            channel.force(true);
-        }
     }
 }

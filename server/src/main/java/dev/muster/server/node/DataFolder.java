@@ -27,13 +27,16 @@ public final class DataFolder implements AutoCloseable {
         this.usedBefore = Files.exists(log());
     }
 
-    /** A new folder is for its owner alone, because configs hold secrets. */
+    /** Creates a folder that is for its owner alone, because configs hold secrets. One that exists stays as it is. */
+    public static void createPrivate(Path path) throws IOException {
+        if (Files.isDirectory(path)) return;
+        Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
+        Files.createDirectories(
+                path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
     public static DataFolder lock(Path path) throws IOException {
-        if (!Files.isDirectory(path)) {
-            Files.createDirectories(requireNonNull(path.getParent()));
-            Files.createDirectories(
-                    path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        }
+        createPrivate(path);
         FileChannel channel =
                 FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (channel.tryLock() == null) {

@@ -1,8 +1,10 @@
-package dev.muster.server.cli;
+package dev.muster.server.doctor;
 
 import dev.muster.cluster.AddressStatus.State;
+import dev.muster.cluster.NodeAddress;
 import dev.muster.consensus.LogStatus;
 import dev.muster.server.admin.NodeReport;
+import dev.muster.server.settings.Addresses;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,12 +18,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Works out what is wrong with a cluster from what its nodes say. */
-final class Diagnosis {
+public final class Diagnosis {
     private static final long MAX_SKEW_MS = 250;
     private static final long MAX_SYNC_DELAY_MS = 10_000;
-
-    /** {@code kind} is for scripts, and does not change. */
-    record Finding(String kind, String problem, String remedy) {}
 
     private final Map<String, NodeReport> nodes;
     private final Map<String, NodeReport> clustered = new LinkedHashMap<>();
@@ -35,7 +34,7 @@ final class Diagnosis {
     }
 
     /** {@code earlier} is the same as {@code latest}, or was taken a few seconds before if {@link #checksumsDiffer}. */
-    static List<Finding> of(Survey earlier, Survey latest) {
+    public static List<Finding> of(Survey earlier, Survey latest) {
         Diagnosis diagnosis = new Diagnosis(latest);
         latest.silent()
                 .values()
@@ -53,7 +52,7 @@ final class Diagnosis {
         return List.copyOf(diagnosis.findings);
     }
 
-    static boolean checksumsDiffer(Survey survey) {
+    public static boolean checksumsDiffer(Survey survey) {
         return new Diagnosis(survey)
                 .clusters().stream()
                         .anyMatch(
@@ -132,7 +131,7 @@ final class Diagnosis {
             return "Empty the data folder of the node that does not belong, or take it out of cluster.conf.";
         }
         return "Run that node in cluster mode, and open port "
-                + AdminClient.address(link.address()).peerPort()
+                + NodeAddress.parse(link.address(), Addresses.DEFAULT_PORT).peerPort()
                 + " between the nodes. If it has left the cluster, take it out of cluster.conf.";
     }
 

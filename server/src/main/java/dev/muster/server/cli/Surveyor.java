@@ -2,6 +2,7 @@ package dev.muster.server.cli;
 
 import dev.muster.cluster.NodeAddress;
 import dev.muster.server.admin.NodeReport;
+import dev.muster.server.doctor.Survey;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,15 +13,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
-/**
- * What a set of nodes answered at one time.
- *
- * @param reports by the address that was asked, one for each node
- * @param silent why each of the other addresses gave none
- */
-record Survey(Map<String, NodeReport> reports, Map<String, String> silent) {
+/** Gathers a {@link Survey} over HTTP. */
+final class Surveyor {
+    private Surveyor() {}
+
     /** Asks the given nodes side by side, and then the members that they name, until no new address comes up. */
-    static Survey of(List<NodeAddress> given) {
+    static Survey survey(List<NodeAddress> given) {
         AdminClient client = new AdminClient();
         Map<String, NodeReport> reports = new LinkedHashMap<>();
         Map<String, String> silent = new LinkedHashMap<>();
@@ -48,7 +46,7 @@ record Survey(Map<String, NodeReport> reports, Map<String, String> silent) {
                 if (!report.standalone()) asked.add(report.address());
             });
             next = reports.values().stream()
-                    .flatMap(Survey::named)
+                    .flatMap(Surveyor::named)
                     .filter(address -> !asked.contains(address))
                     .toList();
         }

@@ -1,4 +1,4 @@
-package dev.muster.server.cli;
+package dev.muster.server.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -53,9 +53,7 @@ class DiagnosisTest {
     }
 
     private static List<String> kinds(Survey survey) {
-        return Diagnosis.of(survey, survey).stream()
-                .map(Diagnosis.Finding::kind)
-                .toList();
+        return Diagnosis.of(survey, survey).stream().map(Finding::kind).toList();
     }
 
     private static List<String> kinds(Consumer<JsonObject> spoilLast) {
