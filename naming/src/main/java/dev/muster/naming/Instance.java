@@ -27,6 +27,14 @@ public record Instance(
         return 380L + endpoint.ip().length() + metadata.size() + id.length();
     }
 
+    public InstanceKey key() {
+        return new InstanceKey(endpoint, cluster);
+    }
+
+    boolean hasKeyOf(Instance other) {
+        return endpoint.equals(other.endpoint) && cluster.equals(other.cluster);
+    }
+
     public Instance withHealthy(boolean value) {
         return value == healthy
                 ? this

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,10 @@ public final class Metadata {
 
     /** Throws {@link NamingException} beyond {@link #MAX_BYTES}. */
     public static Metadata of(Map<String, String> entries) {
+        return pack(entries, MAX_BYTES);
+    }
+
+    private static Metadata pack(Map<String, String> entries, int maxBytes) {
         if (entries.isEmpty()) return EMPTY;
         List<byte[]> strings = new ArrayList<>(2 * entries.size());
         new TreeMap<>(entries).forEach((key, value) -> {
@@ -43,8 +48,8 @@ public final class Metadata {
             textBytes += string.length;
             packedBytes += CodedOutputStream.computeByteArraySizeNoTag(string);
         }
-        if (textBytes > MAX_BYTES) {
-            throw NamingException.invalid("metadata has " + textBytes + " bytes; the limit is " + MAX_BYTES);
+        if (textBytes > maxBytes) {
+            throw NamingException.invalid("metadata has " + textBytes + " bytes; the limit is " + maxBytes);
         }
         byte[] packed = new byte[packedBytes];
         CodedOutputStream out = CodedOutputStream.newInstance(packed);
@@ -65,8 +70,25 @@ public final class Metadata {
         return UnsafeByteOperations.unsafeWrap(packed);
     }
 
-    int size() {
+    /** In bytes: a little more than its keys and values. */
+    public int size() {
         return packed.length;
+    }
+
+    /** These entries and those of {@code others}, which win. The result may exceed {@link #MAX_BYTES}. */
+    public Metadata with(Metadata others) {
+        if (others.size() == 0) return this;
+        if (size() == 0) return others;
+        Map<String, String> entries = toMap();
+        entries.putAll(others.toMap());
+        return pack(entries, Integer.MAX_VALUE);
+    }
+
+    public Metadata without(Set<String> keys) {
+        if (keys.isEmpty()) return this;
+        Map<String, String> entries = toMap();
+        entries.keySet().removeIf(keys::contains);
+        return pack(entries, Integer.MAX_VALUE);
     }
 
     /** A fresh map, in key order. */

@@ -1,6 +1,9 @@
 package dev.muster.naming;
 
 import dev.muster.naming.distro.Distro;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -11,6 +14,8 @@ import org.slf4j.LoggerFactory;
 
 /** The parts of naming that need no log, and the thread that keeps their time. */
 public final class Naming implements AutoCloseable {
+    public static final int DEFAULT_MAX_INSTANCES_PER_CLIENT = 100_000;
+
     private static final Logger logger = LoggerFactory.getLogger(Naming.class);
     private static final long TICK_MS = 200;
 
@@ -27,10 +32,17 @@ public final class Naming implements AutoCloseable {
     private final Distro distro = new Distro(registry, this::after);
     private final HeartbeatInstances heartbeats = new HeartbeatInstances(registry, distro);
     private final AtomicLong lastConnection = new AtomicLong();
+    private final Map<Long, Client> clients = new ConcurrentHashMap<>();
     private final boolean restarted;
+    private final int maxInstancesPerClient;
 
     /** A node that has {@code restarted} has run before, so clients may be on their way back. */
     public Naming(boolean restarted) {
+        this(restarted, DEFAULT_MAX_INSTANCES_PER_CLIENT);
+    }
+
+    public Naming(boolean restarted, int maxInstancesPerClient) {
+        this.maxInstancesPerClient = maxInstancesPerClient;
         this.restarted = restarted;
         after(TICK_MS, this::tick);
     }
@@ -48,7 +60,13 @@ public final class Naming implements AutoCloseable {
     }
 
     public ConnectionInstances connect() {
-        return new ConnectionInstances(registry, distro, lastConnection.incrementAndGet());
+        return new ConnectionInstances(
+                registry, distro, clients, lastConnection.incrementAndGet(), maxInstancesPerClient);
+    }
+
+    /** A live view of the clients that are connected to this node, by the number of their connection. */
+    public Map<Long, Client> clients() {
+        return Collections.unmodifiableMap(clients);
     }
 
     public Distro distro() {
@@ -69,11 +87,11 @@ public final class Naming implements AutoCloseable {
     }
 
     /**
-     * For how much longer the service may be unknown only because its providers have yet to return after a restart.
+     * For how much longer the service may be empty only because its providers have yet to return after a restart.
      * Pushing its empty list before then would take a working list away from a consumer that returned first.
      */
     public long unsettledMs(ServiceName service) {
-        return restarted && !registry.exists(service) ? Math.max(0, CLIENTS_RETURN_MS - runningMs()) : 0;
+        return restarted && !registry.hasHadInstances(service) ? Math.max(0, CLIENTS_RETURN_MS - runningMs()) : 0;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.muster.naming;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,8 +11,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The one view of all services that readers see, merged from the ephemeral and the stored instances. Any thread.
@@ -21,27 +23,31 @@ public final class Registry {
     static final long EMPTY_SERVICE_MS = 60_000;
 
     /** Whoever keeps some ephemeral instances of a service alive; told apart by {@code equals}. */
-    public interface Holder {}
+    public interface Holder {
+        /** Whether it is a client's connection, and not an instance that sends heartbeats. */
+        default boolean isConnection() {
+            return false;
+        }
+
+        /** Whether its client is expected to register elsewhere. Where that has happened, only the successor is listed. */
+        default boolean isLeaving() {
+            return false;
+        }
+    }
+
+    /**
+     * Hears services come and go, in the order in which they do. It is called under the registry's lock, so it must
+     * neither block nor write. A service goes when it is deleted, or a minute after it became empty.
+     */
+    public interface DirectoryListener {
+        void appeared(ServiceName service);
+
+        void disappeared(ServiceName service);
+    }
 
     /** Called after the change is visible, on the writer's thread; must not block. */
     public interface Listener {
         void changed(ServiceName service, int instanceCount);
-    }
-
-    private static final class Service {
-        final ServiceName name;
-        final Map<Holder, List<Instance>> ephemeral = new LinkedHashMap<>(2);
-        int ephemeralCount;
-        StoredService stored = StoredService.NONE;
-        volatile @Nullable ServiceImage image;
-
-        Service(ServiceName name) {
-            this.name = name;
-        }
-
-        int size() {
-            return ephemeralCount + stored.instances().size();
-        }
     }
 
     private final LongSupplier clockMs;
@@ -50,7 +56,9 @@ public final class Registry {
     private final NavigableSet<ServiceName> names = new ConcurrentSkipListSet<>();
     private final Map<ServiceName, Long> emptySinceMs = new LinkedHashMap<>();
     private final long ephemeralQuotaBytes;
-    private long ephemeralBytes;
+    private final List<DirectoryListener> directoryListeners = new CopyOnWriteArrayList<>();
+    private final Timeline timeline = new Timeline();
+    private final Tally tally = new Tally();
     private long lastImageVersion;
 
     /** Ephemeral instances may take half of the heap. */
@@ -68,6 +76,17 @@ public final class Registry {
         return services.containsKey(name);
     }
 
+    /** Whether the service has had an instance since this node last came to know it. */
+    boolean hasHadInstances(ServiceName name) {
+        Service service = services.get(name);
+        return service != null && service.hasHadInstances;
+    }
+
+    /** Add the listener before reading {@link #services}, and nothing is missed. */
+    public void addListener(DirectoryListener added) {
+        directoryListeners.add(added);
+    }
+
     /** An unknown service has an empty image. */
     public ServiceImage image(ServiceName name) {
         Service service = services.get(name);
@@ -82,6 +101,42 @@ public final class Registry {
         return image(name);
     }
 
+    /** The same instances as in the service's image, but each once for every holder that has it. */
+    public synchronized List<Listing> listings(ServiceName name) {
+        Service service = services.get(name);
+        if (service == null) return List.of();
+        List<Listing> listings = new ArrayList<>(service.size());
+        service.forEachEphemeral((holder, instance) -> listings.add(new Listing(instance, holder)));
+        service.stored.instances().values().forEach(instance -> listings.add(new Listing(instance, null)));
+        return listings;
+    }
+
+    /** Takes constant time, where an image may have to be built. */
+    public synchronized boolean hasInstances(ServiceName name) {
+        Service service = services.get(name);
+        return service != null && service.size() > 0;
+    }
+
+    public synchronized Census census() {
+        return tally.census(services.size());
+    }
+
+    /** The recent changes that this node saw, oldest first, also of a service that is gone. */
+    public synchronized List<Change> timeline(ServiceName name) {
+        return timeline.of(name);
+    }
+
+    /** A live, sorted view. Walking it takes no lock; its {@code size} walks it. */
+    public NavigableSet<ServiceName> services() {
+        return Collections.unmodifiableNavigableSet(names);
+    }
+
+    /** The part of {@link #services()} in one namespace. */
+    public NavigableSet<ServiceName> services(String namespace) {
+        return services()
+                .subSet(new ServiceName(namespace, "", ""), true, new ServiceName(namespace + '\0', "", ""), false);
+    }
+
     /** The names of the services in one group, sorted. */
     public List<String> names(String namespace, String group) {
         return names
@@ -94,7 +149,7 @@ public final class Registry {
     /** Throws {@link NamingException} if this node cannot take these ephemeral instances from a client. */
     synchronized void admit(ServiceName name, List<Instance> instances) {
         checkKind(name, true);
-        if (ephemeralBytes + heapBytes(instances) > ephemeralQuotaBytes) {
+        if (tally.ephemeralBytes() + heapBytes(instances) > ephemeralQuotaBytes) {
             throw new NamingException(
                     NamingException.Reason.FULL,
                     "ephemeral instances would take more than " + ephemeralQuotaBytes
@@ -119,7 +174,7 @@ public final class Registry {
      *
      * @return a name equal to the one given, which callers should keep instead so that one copy is shared
      */
-    public ServiceName put(ServiceName name, Holder holder, List<Instance> instances) {
+    public ServiceName put(ServiceName name, Holder holder, List<Instance> instances, Change.Cause cause) {
         Service service;
         int size;
         synchronized (this) {
@@ -130,7 +185,9 @@ public final class Registry {
                     List.of());
             if (before.equals(instances)) return service.name;
             service.ephemeralCount += instances.size() - before.size();
-            ephemeralBytes += heapBytes(instances) - heapBytes(before);
+            tally.count(before, -1);
+            tally.count(instances, 1);
+            timeline.add(service.name, before, instances, cause, System.currentTimeMillis());
             size = touch(service);
         }
         listener.changed(service.name, size);
@@ -142,10 +199,23 @@ public final class Registry {
         int size;
         synchronized (this) {
             Service service = findOrCreate(name);
+            tally.count(service.stored, -1);
+            tally.count(stored, 1);
             service.stored = stored;
             size = touch(service);
         }
         listener.changed(name, size);
+    }
+
+    /** Adds to the timeline what {@link #putStored} is about to show. */
+    public synchronized void note(ServiceName name, Change change) {
+        timeline.add(name, change);
+    }
+
+    /** As {@link #note(ServiceName, Change)}, for instances that replace others. */
+    public synchronized void note(
+            ServiceName name, List<Instance> before, List<Instance> after, Change.Cause cause, long timeMs) {
+        timeline.add(name, before, after, cause, timeMs);
     }
 
     /** Forgets the service now if it has no instance and no settings. */
@@ -153,6 +223,7 @@ public final class Registry {
         if (emptySinceMs.remove(name) == null) return;
         services.remove(name);
         names.remove(name);
+        for (DirectoryListener each : directoryListeners) each.disappeared(name);
     }
 
     /** Forgets the services that have been empty for long enough. */
@@ -178,12 +249,14 @@ public final class Registry {
                     new ServiceName(name.namespace().intern(), name.group().intern(), name.name()));
             services.put(service.name, service);
             names.add(service.name);
+            for (DirectoryListener each : directoryListeners) each.appeared(service.name);
         }
         return service;
     }
 
     private int touch(Service service) {
         service.image = null;
+        if (!service.hasHadInstances && service.size() > 0) service.hasHadInstances = true;
         if (service.ephemeralCount == 0 && service.stored.isEmpty()) {
             emptySinceMs.putIfAbsent(service.name, clockMs.getAsLong());
         } else {
@@ -197,7 +270,7 @@ public final class Registry {
         if (image != null) return image;
         // Identical instances from several holders are listed once.
         Set<Instance> instances = new LinkedHashSet<>(2 * service.size());
-        service.ephemeral.values().forEach(instances::addAll);
+        service.forEachEphemeral((holder, instance) -> instances.add(instance));
         instances.addAll(service.stored.instances().values());
         image = new ServiceImage(List.copyOf(instances), service.stored, ++lastImageVersion);
         service.image = image;

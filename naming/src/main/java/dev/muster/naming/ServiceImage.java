@@ -2,7 +2,10 @@ package dev.muster.naming;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** A service at one moment. Immutable; the registry hands out the same object until the service changes. */
 public final class ServiceImage {
@@ -15,19 +18,51 @@ public final class ServiceImage {
      */
     public record Selection(List<Instance> instances, boolean protecting) {}
 
-    private final List<Instance> instances;
+    private final List<Instance> registered;
     private final StoredService stored;
     private final long version;
+    /** Made by the first reader, outside the registry's lock. */
+    private volatile @Nullable List<Instance> overridden;
 
-    ServiceImage(List<Instance> instances, StoredService stored, long version) {
-        this.instances = instances;
+    ServiceImage(List<Instance> registered, StoredService stored, long version) {
+        this.registered = registered;
         this.stored = stored;
         this.version = version;
     }
 
-    /** Every instance, disabled ones too. */
+    /** Every instance as its client registered it. */
+    public List<Instance> registered() {
+        return registered;
+    }
+
+    /** Every instance with its override applied, disabled ones too. */
     public List<Instance> instances() {
+        if (stored.overrides().isEmpty()) return registered;
+        List<Instance> instances = overridden;
+        if (instances == null) {
+            instances = registered.stream()
+                    .map(instance -> stored.override(instance.key()).applyTo(instance))
+                    .distinct()
+                    .toList();
+            overridden = instances;
+        }
         return instances;
+    }
+
+    /** Stands for the content, so nodes that hold the same agree on it, as they do not on {@link #version}. */
+    public long fingerprint() {
+        long sum = spread(Objects.hashCode(stored.settings()));
+        for (Instance instance : registered) sum += spread(instance.hashCode());
+        for (InstanceOverride override : stored.overrides().values()) sum += spread(override.hashCode());
+        // Not the hash code of the settings, because that of their enum differs from one process to the next.
+        for (var cluster : stored.clusters().entrySet())
+            sum += spread(cluster.toString().hashCode());
+        return sum;
+    }
+
+    /** Not linear, so that a change in one instance cannot make up for one in another. */
+    private static long spread(int hash) {
+        return new SplittableRandom(hash).nextLong();
     }
 
     public StoredService stored() {
@@ -41,6 +76,7 @@ public final class ServiceImage {
 
     /** The enabled instances in {@code clusters}, or in all clusters if that is empty. */
     public Selection select(Set<String> clusters, boolean healthyOnly) {
+        List<Instance> instances = instances();
         List<Instance> selected = new ArrayList<>(instances.size());
         int healthy = 0;
         for (Instance instance : instances) {

@@ -1,8 +1,13 @@
 package dev.muster.naming;
 
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells subscribers that a service has changed. The first change is told at once. Those right behind it are merged, for
@@ -27,26 +32,51 @@ public final class Subscriptions implements Registry.Listener {
     }
 
     private final Timer timer;
+    private final AtomicInteger count = new AtomicInteger();
     private final Map<ServiceName, Topic> topics = new ConcurrentHashMap<>();
 
     public Subscriptions(Timer timer) {
         this.timer = timer;
     }
 
-    /** Subscribe before reading the registry, and no change is missed. */
-    public void subscribe(ServiceName service, Subscriber subscriber) {
+    /** Subscribe before reading the registry, and no change is missed. Only a subscriber with a client is listed. */
+    public void subscribe(ServiceName service, Subscriber subscriber, @Nullable Client client) {
         topics.compute(service, (name, known) -> {
             Topic topic = known != null ? known : new Topic();
-            topic.subscribers.add(subscriber);
+            if (topic.subscribers.put(subscriber, Optional.ofNullable(client)) == null) count.incrementAndGet();
             return topic;
         });
     }
 
+    public void subscribe(ServiceName service, Subscriber subscriber) {
+        subscribe(service, subscriber, null);
+    }
+
     public void unsubscribe(ServiceName service, Subscriber subscriber) {
         topics.computeIfPresent(service, (name, topic) -> {
-            topic.subscribers.remove(subscriber);
+            if (topic.subscribers.remove(subscriber) != null) count.decrementAndGet();
             return topic.subscribers.isEmpty() ? null : topic;
         });
+    }
+
+    /** How many subscriptions this node serves. Takes constant time. */
+    public int count() {
+        return count.get();
+    }
+
+    /** A live view of the services that have a subscriber at this node. */
+    public Set<ServiceName> services() {
+        return Collections.unmodifiableSet(topics.keySet());
+    }
+
+    /** Those that subscribe to the service at this node, each once. */
+    public List<Client> clients(ServiceName service) {
+        Topic topic = topics.get(service);
+        if (topic == null) return List.of();
+        return topic.subscribers.values().stream()
+                .flatMap(Optional::stream)
+                .distinct()
+                .toList();
     }
 
     @Override
@@ -56,7 +86,7 @@ public final class Subscriptions implements Registry.Listener {
     }
 
     private final class Topic {
-        final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet(1);
+        final Map<Subscriber, Optional<Client>> subscribers = new ConcurrentHashMap<>(1);
         private int instanceCount;
         private boolean merging;
         private boolean untold;
@@ -71,7 +101,7 @@ public final class Subscriptions implements Registry.Listener {
             merging = untold;
             if (!untold) return;
             untold = false;
-            subscribers.forEach(Subscriber::changed);
+            subscribers.keySet().forEach(Subscriber::changed);
             long workMs = (long) instanceCount * subscribers.size() / PUSHED_INSTANCES_PER_MS;
             timer.after(Math.max(MIN_MERGE_MS, Math.min(workMs, MAX_MERGE_MS)), this::tell);
         }

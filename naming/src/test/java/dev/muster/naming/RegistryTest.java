@@ -1,5 +1,6 @@
 package dev.muster.naming;
 
+import static dev.muster.naming.Change.Cause.REGISTERED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -40,23 +41,23 @@ class RegistryTest {
 
     @Test
     void identicalInstancesAreListedOnceAndLastUntilBothHoldersLeave() {
-        registry.put(ORDERS, new Holder(1), List.of(instance(80)));
-        registry.put(ORDERS, new Holder(2), List.of(instance(80)));
+        registry.put(ORDERS, new Holder(1), List.of(instance(80)), REGISTERED);
+        registry.put(ORDERS, new Holder(2), List.of(instance(80)), REGISTERED);
         assertThat(registry.image(ORDERS).instances()).containsExactly(instance(80));
 
-        registry.put(ORDERS, new Holder(1), List.of());
+        registry.put(ORDERS, new Holder(1), List.of(), REGISTERED);
         assertThat(registry.image(ORDERS).instances()).containsExactly(instance(80));
-        registry.put(ORDERS, new Holder(2), List.of());
+        registry.put(ORDERS, new Holder(2), List.of(), REGISTERED);
         assertThat(registry.image(ORDERS).instances()).isEmpty();
     }
 
     @Test
     void aWriteThatChangesNothingTellsNobodyAndKeepsTheImage() {
-        registry.put(ORDERS, new Holder(1), List.of(instance(80), instance(81)));
+        registry.put(ORDERS, new Holder(1), List.of(instance(80), instance(81)), REGISTERED);
         ServiceImage image = registry.image(ORDERS);
 
-        registry.put(ORDERS, new Holder(1), List.of(instance(80), instance(81)));
-        registry.put(ORDERS, new Holder(2), List.of());
+        registry.put(ORDERS, new Holder(1), List.of(instance(80), instance(81)), REGISTERED);
+        registry.put(ORDERS, new Holder(2), List.of(), REGISTERED);
 
         assertThat(toldSizes).containsExactly(2);
         assertThat(registry.image(ORDERS)).isSameAs(image);
@@ -71,7 +72,8 @@ class RegistryTest {
                         instance(1, "a", true, true),
                         instance(2, "a", false, true),
                         instance(3, "a", true, false),
-                        instance(4, "b", true, true)));
+                        instance(4, "b", true, true)),
+                REGISTERED);
 
         assertThat(ports(Set.of(), false)).containsExactly(1, 2, 4);
         assertThat(ports(Set.of(), true)).containsExactly(1, 4);
@@ -81,7 +83,7 @@ class RegistryTest {
     @ParameterizedTest
     @CsvSource({"0.49, false", "0.5, true", "0.9, true"})
     void atTheProtectionThresholdEveryInstanceIsShownHealthy(float threshold, boolean protecting) {
-        registry.put(ORDERS, new Holder(1), List.of(instance(1), instance(2, "DEFAULT", false, true)));
+        registry.put(ORDERS, new Holder(1), List.of(instance(1), instance(2, "DEFAULT", false, true)), REGISTERED);
         registry.putStored(ORDERS, threshold(threshold));
 
         ServiceImage.Selection selection = registry.image(ORDERS).select(Set.of(), false);
@@ -92,7 +94,7 @@ class RegistryTest {
 
     @Test
     void aServiceWithNoSettingsIsNeverProtected() {
-        registry.put(ORDERS, new Holder(1), List.of(instance(1, "DEFAULT", false, true)));
+        registry.put(ORDERS, new Holder(1), List.of(instance(1, "DEFAULT", false, true)), REGISTERED);
 
         assertThat(registry.image(ORDERS).select(Set.of(), false).instances())
                 .extracting(Instance::healthy)
@@ -103,10 +105,10 @@ class RegistryTest {
     void anEmptyServiceGoesAfterAMinuteUnlessItHasSettingsOrIsUsedAgain() {
         for (String name : List.of("gone", "reused", "configured")) {
             ServiceName service = new ServiceName("public", "G", name);
-            registry.put(service, new Holder(1), List.of(instance(80)));
-            registry.put(service, new Holder(1), List.of());
+            registry.put(service, new Holder(1), List.of(instance(80)), REGISTERED);
+            registry.put(service, new Holder(1), List.of(), REGISTERED);
         }
-        registry.put(new ServiceName("public", "G", "reused"), new Holder(1), List.of(instance(80)));
+        registry.put(new ServiceName("public", "G", "reused"), new Holder(1), List.of(instance(80)), REGISTERED);
         registry.putStored(new ServiceName("public", "G", "configured"), threshold(0));
 
         clock.set(59_999);
@@ -120,10 +122,10 @@ class RegistryTest {
     @Test
     void instancesPastTheQuotaAreRefusedUntilOthersLeave() {
         Registry small = new Registry(clock::get, (service, size) -> {}, 1000);
-        small.put(ORDERS, new Holder(1), List.of(instance(1), instance(2)));
+        small.put(ORDERS, new Holder(1), List.of(instance(1), instance(2)), REGISTERED);
         assertThatThrownBy(() -> small.admit(ORDERS, List.of(instance(3)))).hasMessageContaining("raise the heap");
 
-        small.put(ORDERS, new Holder(1), List.of(instance(1)));
+        small.put(ORDERS, new Holder(1), List.of(instance(1)), REGISTERED);
         small.admit(ORDERS, List.of(instance(3)));
     }
 
@@ -131,7 +133,7 @@ class RegistryTest {
     void namesAreListedWithinOneGroupOfOneNamespace() {
         for (ServiceName service :
                 List.of(ORDERS, new ServiceName("public", "G2", "b"), new ServiceName("dev", "G", "c"))) {
-            registry.put(service, new Holder(1), List.of(instance(80)));
+            registry.put(service, new Holder(1), List.of(instance(80)), REGISTERED);
         }
 
         assertThat(registry.names("public", "G")).containsExactly("orders");
@@ -139,10 +141,10 @@ class RegistryTest {
 
     @Test
     void aServiceTakesTheOtherKindOfInstanceOnlyOnceItIsEmpty() {
-        registry.put(ORDERS, new Holder(1), List.of(instance(80)));
+        registry.put(ORDERS, new Holder(1), List.of(instance(80)), REGISTERED);
         assertThatThrownBy(() -> registry.checkKind(ORDERS, false)).hasMessageContaining("has ephemeral instances");
 
-        registry.put(ORDERS, new Holder(1), List.of());
+        registry.put(ORDERS, new Holder(1), List.of(), REGISTERED);
         registry.checkKind(ORDERS, false);
         registry.putStored(ORDERS, StoredService.NONE.with(instance(80)));
         assertThatThrownBy(() -> registry.checkKind(ORDERS, true)).hasMessageContaining("has persistent instances");

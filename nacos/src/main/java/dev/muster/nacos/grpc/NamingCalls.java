@@ -63,8 +63,7 @@ final class NamingCalls {
         ServiceName service = service(request);
         Fields instance = request.object("instance");
         if (isRegister(request)) session.instances().register(service, List.of(ephemeralInstance(instance)));
-        else if (instance.has("ip")) session.instances().deregister(service, ephemeralInstance(instance));
-        else session.instances().register(service, List.of());
+        else session.instances().deregister(service, instance.has("ip") ? ephemeralInstance(instance) : null);
         reply.ok(echoType(request));
     }
 

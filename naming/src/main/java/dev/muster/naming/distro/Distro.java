@@ -5,11 +5,14 @@ import dev.muster.cluster.PeerTransport;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.HeartbeatTiming;
 import dev.muster.naming.Instance;
+import dev.muster.naming.Listing;
 import dev.muster.naming.NamingException;
 import dev.muster.naming.Registry;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.Subscriptions;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -27,6 +30,10 @@ public final class Distro {
     private final Registry registry;
     private final Subscriptions.Timer timer;
     private final long startNanos = System.nanoTime();
+    /** Of every node that has been up, so that an owner can be named after it is lost. */
+    private final Map<Long, String> addresses = new HashMap<>();
+
+    private long self;
     private volatile DistroNode node;
     /** Runs a client's continuation outside the lock. Only a write that was forwarded needs it. */
     private Executor completions = Runnable::run;
@@ -46,8 +53,8 @@ public final class Distro {
      */
     public synchronized CompletableFuture<?> join(PeerTransport transport) {
         var link = new TransportLink(this, transport, timer);
-        Peer self = transport.self();
-        node = new DistroNode(self.id().value(), self.runId(), registry, this::nowMs, transport::wallClockMs, link);
+        self = transport.self().id().value();
+        node = new DistroNode(self, transport.self().runId(), registry, this::nowMs, transport::wallClockMs, link);
         completions = transport.loop();
         return link.start();
     }
@@ -63,6 +70,14 @@ public final class Distro {
     /** True on exactly one of the nodes that are ready and see each other, and on one in each part of a partition. */
     public synchronized boolean owns(ServiceName service, String cluster) {
         return node.owns(service, cluster);
+    }
+
+    public synchronized Owner owner(ServiceName service, Listing listing) {
+        if (listing.holder() instanceof Registration registration) {
+            return new Owner(peerOf(registration.origin.node), registration.connection, registration.isHeld());
+        }
+        Partner responsible = node.responsible(service, listing.registered().cluster());
+        return new Owner(responsible == null ? null : peerOf(responsible.node), 0, false);
     }
 
     public synchronized DistroStatus status() {
@@ -121,6 +136,15 @@ public final class Distro {
     /** Hands the transport whatever is waiting for its batch. */
     public synchronized void flush() {
         node.flush();
+    }
+
+    synchronized void up(Peer peer) {
+        addresses.put(peer.id().value(), peer.address().toString());
+        node.up(peer.id().value(), peer.runId());
+    }
+
+    private @Nullable String peerOf(long id) {
+        return id == self ? null : addresses.getOrDefault(id, "unknown");
     }
 
     synchronized void input(Consumer<DistroNode> input) {

@@ -1,6 +1,7 @@
 package dev.muster.naming.distro;
 
 import dev.muster.cluster.HybridClock;
+import dev.muster.naming.Change.Cause;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.HeartbeatTiming;
 import dev.muster.naming.Instance;
@@ -61,11 +62,15 @@ final class DistroNode {
 
     /** Replaces what a connection to this node has in the service. Returns the registry's copy of the name. */
     ServiceName register(long connection, ServiceName service, List<Instance> instances) {
+        return replace(connection, service, instances, Cause.REGISTERED);
+    }
+
+    private ServiceName replace(long connection, ServiceName service, List<Instance> instances, Cause cause) {
         Registration registration = registrations.findOwn(connection, service);
         if (!registration.instances.equals(instances)) {
             long now = monotonicMs.getAsLong();
-            registrations.replace(registration, instances, clock.next(), now);
-            publish(registration, now);
+            registrations.replace(registration, instances, clock.next(), cause, now);
+            publish(registration, cause == Cause.CONNECTION_CLOSED, now);
         }
         return registration.service;
     }
@@ -81,13 +86,13 @@ final class DistroNode {
     /** A connection has ended. If this node ended it, what it had in the service is held for the client to return. */
     void disconnect(long connection, ServiceName service, boolean byThisNode) {
         if (!byThisNode && !draining) {
-            register(connection, service, List.of());
+            replace(connection, service, List.of(), Cause.CONNECTION_CLOSED);
             return;
         }
         long now = monotonicMs.getAsLong();
         Registration registration = registrations.findOwn(connection, service);
         registrations.release(registration, now);
-        publish(registration, now);
+        publish(registration, false, now);
     }
 
     /**
@@ -176,6 +181,7 @@ final class DistroNode {
 
     void drain() {
         draining = true;
+        registrations.own().draining = true;
         sendDigests(monotonicMs.getAsLong());
     }
 
@@ -216,6 +222,7 @@ final class DistroNode {
                 Gossip.Digest digest = item.getDigest();
                 partner.serving = digest.getServing();
                 partner.draining = digest.getDraining();
+                origin.draining = partner.draining;
                 if (digest.getWantsDigest()) sendDigest(partner, false);
                 if (dialled) repairs.compare(partner, origin, digest, !ready, now);
             }
@@ -234,8 +241,8 @@ final class DistroNode {
         awakeMs = now;
     }
 
-    private void publish(Registration registration, long now) {
-        if (partners.any()) partners.broadcast(Items.registration(registration, registrations.own(), now));
+    private void publish(Registration registration, boolean closed, long now) {
+        if (partners.any()) partners.broadcast(Items.registration(registration, registrations.own(), closed, now));
         registrations.settle(now);
     }
 
@@ -252,7 +259,8 @@ final class DistroNode {
     }
 
     /** Null for this node, which is also responsible when no node is serving. */
-    private @Nullable Partner responsible(ServiceName service, String cluster) {
+    @Nullable
+    Partner responsible(ServiceName service, String cluster) {
         Partner best = null;
         long bestScore = isServing() ? Shards.score(node, service, cluster) : Long.MIN_VALUE;
         for (Partner partner : partners.all()) {

@@ -22,7 +22,12 @@ final class Items {
     }
 
     static Item registration(Registration registration, Origin sender, long nowMs) {
+        return registration(registration, sender, false, nowMs);
+    }
+
+    static Item registration(Registration registration, Origin sender, boolean closed, long nowMs) {
         var item = Gossip.Registration.newBuilder()
+                .setClosed(closed)
                 .setService(service(registration.service))
                 .setConnection(registration.connection)
                 .setStamp(registration.stamp);

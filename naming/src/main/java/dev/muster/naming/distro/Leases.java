@@ -1,5 +1,6 @@
 package dev.muster.naming.distro;
 
+import dev.muster.naming.Change.Cause;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
 import dev.muster.naming.Registry;
@@ -115,6 +116,7 @@ final class Leases {
     private void change(Lease lease, long nowMs, Runnable edit) {
         int shard = Shards.of(lease.service);
         Phase before = lease.phase;
+        long writtenBeforeMs = lease.writtenMs;
         hashes[shard] -= lease.digest();
         edit.run();
         Phase phase = lease.phaseAt(nowMs);
@@ -122,12 +124,21 @@ final class Leases {
         lease.phase = spared ? before : phase;
         hashes[shard] += lease.digest();
         Instance listed = lease.listed();
-        lease.service = registry.put(lease.service, lease, listed == null ? List.of() : List.of(listed));
+        lease.service = registry.put(
+                lease.service, lease, listed == null ? List.of() : List.of(listed), cause(lease, writtenBeforeMs));
         if (before == Phase.FORGOTTEN) shards.get(shard).put(lease, lease);
         if (before == Phase.GONE) leaveGone(lease);
         if (lease.phase == Phase.GONE) enterGone(lease);
         if (lease.phase == Phase.FORGOTTEN) shards.get(shard).remove(lease);
         else schedule.dueBy(shard, dueMs(lease));
+    }
+
+    private static Cause cause(Lease changed, long writtenBeforeMs) {
+        if (changed.instance == null) return Cause.DEREGISTERED;
+        if (changed.phase.compareTo(Phase.UNHEALTHY) >= 0) return Cause.HEARTBEAT_MISSED;
+        return changed.writtenMs == writtenBeforeMs && changed.beatMs > writtenBeforeMs
+                ? Cause.HEARTBEAT_RECEIVED
+                : Cause.REGISTERED;
     }
 
     private void enterGone(Lease lease) {

@@ -9,7 +9,9 @@ final class Origin {
 
     int registrations;
     /** When its registrations go; never while the run is heard from. */
-    long heldUntilMs = ScanSchedule.NEVER;
+    volatile long heldUntilMs = ScanSchedule.NEVER;
+    /** It is sending its clients to other nodes. */
+    volatile boolean draining;
     /** The run itself has spoken to this node, so what others say of it is second-hand. */
     boolean met;
     /** The repair in progress or last made. A registration that it did not mention no longer exists. */

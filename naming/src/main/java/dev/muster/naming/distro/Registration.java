@@ -17,7 +17,7 @@ final class Registration implements Registry.Holder, Comparable<Registration> {
     /** The owner's hybrid clock at the last change. */
     long stamp;
 
-    long releasedUntilMs = ScanSchedule.NEVER;
+    volatile long releasedUntilMs = ScanSchedule.NEVER;
     /** The origin's repair during which this was last heard of. */
     int confirmedIn;
 
@@ -34,6 +34,17 @@ final class Registration implements Registry.Holder, Comparable<Registration> {
     /** Whether no connection is known to stand behind it, so that it is only kept for its client to return. */
     boolean isHeld() {
         return heldUntilMs() != ScanSchedule.NEVER;
+    }
+
+    @Override
+    public boolean isConnection() {
+        return true;
+    }
+
+    /** Unlike the other methods, safe from any thread. */
+    @Override
+    public boolean isLeaving() {
+        return origin.draining || isHeld();
     }
 
     long heldUntilMs() {

@@ -1,5 +1,6 @@
 package dev.muster.naming.distro;
 
+import dev.muster.naming.Change.Cause;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
 import dev.muster.naming.Registry;
@@ -57,7 +58,13 @@ final class RegistrationShard {
     }
 
     /** The one place where a registration changes. */
-    void set(Registration registration, List<Instance> instances, long stamp, long releasedUntilMs, long nowMs) {
+    void set(
+            Registration registration,
+            List<Instance> instances,
+            long stamp,
+            long releasedUntilMs,
+            Cause cause,
+            long nowMs) {
         Origin origin = registration.origin;
         boolean existed = !registration.instances.isEmpty();
         origin.hashes[index] -= registration.digest();
@@ -72,7 +79,7 @@ final class RegistrationShard {
             registrations.put(registration, registration);
             origin.registrations++;
         }
-        registration.service = registry.put(registration.service, registration, instances);
+        registration.service = registry.put(registration.service, registration, instances, cause);
         if (!instances.isEmpty() && (mayHold || registration.isHeld())) settleSoon(nowMs);
     }
 
@@ -113,7 +120,8 @@ final class RegistrationShard {
             kept.removeIf(instance ->
                     successors.getOrDefault(new Address(registration.service, instance), 0L) > registration.stamp);
             if (kept.size() < registration.instances.size()) {
-                set(registration, List.copyOf(kept), registration.stamp, registration.releasedUntilMs, nowMs);
+                Cause cause = whyDropped(registration, successors, nowMs);
+                set(registration, List.copyOf(kept), registration.stamp, registration.releasedUntilMs, cause, nowMs);
             }
             if (!kept.isEmpty()) {
                 holding = true;
@@ -121,6 +129,15 @@ final class RegistrationShard {
             }
         }
         mayHold = holding;
+    }
+
+    private static Cause whyDropped(Registration held, Map<Address, Long> successors, long nowMs) {
+        if (held.heldUntilMs() <= nowMs)
+            return held.isReleased() ? Cause.CLIENT_DID_NOT_RETURN : Cause.OWNER_NODE_UNREACHABLE;
+        boolean moved = held.instances.stream()
+                .anyMatch(
+                        instance -> successors.getOrDefault(new Address(held.service, instance), 0L) == Long.MAX_VALUE);
+        return moved ? Cause.CLIENT_MOVED : Cause.DEREGISTERED;
     }
 
     /** For each address, the stamp below which a held registration of it is superseded. */

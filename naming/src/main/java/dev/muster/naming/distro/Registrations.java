@@ -2,6 +2,7 @@ package dev.muster.naming.distro;
 
 import static dev.muster.naming.distro.ScanSchedule.NEVER;
 
+import dev.muster.naming.Change.Cause;
 import dev.muster.naming.Instance;
 import dev.muster.naming.Registry;
 import dev.muster.naming.ServiceName;
@@ -50,11 +51,11 @@ final class Registrations {
     }
 
     /** Takes the owner's word for what a live connection has. */
-    void replace(Registration registration, List<Instance> instances, long stamp, long nowMs) {
+    void replace(Registration registration, List<Instance> instances, long stamp, Cause cause, long nowMs) {
         RegistrationShard shard = shard(registration.service);
         // A lone node that has never released a connection holds nothing that could be superseded.
         if (origins.size() > 1 || released) shard.depart(registration, nowMs);
-        shard.set(registration, instances, stamp, NEVER, nowMs);
+        shard.set(registration, instances, stamp, NEVER, cause, nowMs);
     }
 
     /** Has the effect of a live connection that registered these instances and gave them up, but never lists them. */
@@ -66,7 +67,13 @@ final class Registrations {
     void release(Registration registration, long nowMs) {
         released = true;
         shard(registration.service)
-                .set(registration, registration.instances, registration.stamp, nowMs + RETURN_HOLD_MS, nowMs);
+                .set(
+                        registration,
+                        registration.instances,
+                        registration.stamp,
+                        nowMs + RETURN_HOLD_MS,
+                        Cause.CONNECTION_CLOSED,
+                        nowMs);
     }
 
     void receive(Origin sender, Gossip.Registration item, long nowMs) {
@@ -77,10 +84,11 @@ final class Registrations {
         if (item.hasOrigin() && !registration.instances.isEmpty()) return;
         registration.confirmedIn = origin.repair;
         List<Instance> instances = Items.instances(item);
+        Cause cause = item.getClosed() ? Cause.CONNECTION_CLOSED : Cause.REGISTERED;
         if (item.getReleasedMs() > 0) {
-            shard(service).set(registration, instances, item.getStamp(), nowMs + item.getReleasedMs(), nowMs);
+            shard(service).set(registration, instances, item.getStamp(), nowMs + item.getReleasedMs(), cause, nowMs);
         } else {
-            replace(registration, instances, item.getStamp(), nowMs);
+            replace(registration, instances, item.getStamp(), cause, nowMs);
         }
     }
 
@@ -89,7 +97,7 @@ final class Registrations {
         inShard(shard).stream()
                 .filter(copy -> copy.origin.equals(origin) && !copy.isReleased() && copy.confirmedIn != origin.repair)
                 .toList()
-                .forEach(copy -> replace(copy, List.of(), copy.stamp, nowMs));
+                .forEach(copy -> replace(copy, List.of(), copy.stamp, Cause.RESYNCHRONIZED, nowMs));
     }
 
     /** A run is heard from. Its node's other runs have ended, and their connections with them. */

@@ -64,7 +64,7 @@ final class TransportLink implements Effects, PeerListener {
 
     @Override
     public void up(Peer peer) {
-        distro.input(node -> node.up(peer.id().value(), peer.runId()));
+        distro.up(peer);
     }
 
     @Override

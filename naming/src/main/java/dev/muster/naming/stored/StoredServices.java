@@ -6,18 +6,22 @@ import dev.muster.naming.ClusterSettings;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
 import dev.muster.naming.InstanceFormat;
+import dev.muster.naming.InstanceKey;
+import dev.muster.naming.Metadata;
 import dev.muster.naming.NamingException;
 import dev.muster.naming.NamingException.Reason;
+import dev.muster.naming.OverrideEdit;
 import dev.muster.naming.Registry;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.ServiceSettings;
 import dev.muster.naming.StoredService;
 import dev.muster.naming.format.Stored;
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Changes persistent instances and service settings. Any thread; never blocks. A refusal is a {@link NamingException},
+ * Changes persistent instances, overrides and service settings. Any thread; never blocks. A refusal is a {@link NamingException},
  * thrown or in the future. The future completes once the change is durable and visible, or fails with {@link WriteFailedException}.
  */
 public final class StoredServices {
@@ -59,21 +63,57 @@ public final class StoredServices {
         return propose(StoredFormat.command(service).setSetCluster(StoredFormat.encode(cluster, settings)));
     }
 
-    /** Removes a service that has no instances, with its settings. */
+    /** Removes a service that has no instances, with its settings and overrides. */
     public CompletableFuture<?> delete(ServiceName service) {
         if (!registry.existing(service).instances().isEmpty()) throw notEmpty(service);
         return propose(StoredFormat.command(service).setClearSettings(true));
     }
 
+    /** Makes the same edit to the override of each instance, listed or not, all or nothing. The service must exist. */
+    public CompletableFuture<?> override(ServiceName service, Collection<InstanceKey> instances, OverrideEdit edit) {
+        registry.existing(service);
+        Stored.EditOverrides.Builder message = OverrideFormat.encode(edit);
+        instances.forEach(key -> message.addTargets(OverrideFormat.target(key, 0)));
+        return propose(StoredFormat.command(service).setEditOverrides(message));
+    }
+
+    /** Sets the health of a persistent instance whose cluster has no health check to undo it. */
+    public CompletableFuture<?> setHealthManually(ServiceName service, Instance instance, boolean healthy) {
+        if (instance.ephemeral()) {
+            throw NamingException.invalid("the health of an ephemeral instance follows its client; disable it instead");
+        }
+        ClusterSettings.Check check =
+                registry.image(service).stored().cluster(instance.cluster()).check();
+        if (check != ClusterSettings.Check.NONE) {
+            throw NamingException.invalid(
+                    "cluster %s has a %s health check, which would undo this; set its checker to NONE first"
+                            .formatted(instance.cluster(), check));
+        }
+        return setHealth(service, instance.endpoint(), healthy, true);
+    }
+
     CompletableFuture<?> setHealth(ServiceName service, Endpoint endpoint, boolean healthy) {
-        return propose(StoredFormat.command(service)
-                .setSetHealth(Stored.Health.newBuilder()
-                        .setEndpoint(InstanceFormat.encode(endpoint))
-                        .setHealthy(healthy)));
+        return setHealth(service, endpoint, healthy, false);
+    }
+
+    /** Clears those of the overrides that still have the given version. */
+    CompletableFuture<?> expire(ServiceName service, Map<InstanceKey, Long> versions) {
+        Stored.EditOverrides.Builder message =
+                OverrideFormat.encode(OverrideEdit.CLEAR_ALL).setExpiry(true);
+        versions.forEach((key, version) -> message.addTargets(OverrideFormat.target(key, version)));
+        return propose(StoredFormat.command(service).setEditOverrides(message));
     }
 
     Map<ServiceName, StoredService> all() {
         return machine.services();
+    }
+
+    private CompletableFuture<?> setHealth(ServiceName service, Endpoint endpoint, boolean healthy, boolean manual) {
+        return propose(StoredFormat.command(service)
+                .setSetHealth(Stored.Health.newBuilder()
+                        .setEndpoint(InstanceFormat.encode(endpoint))
+                        .setHealthy(healthy)
+                        .setManual(manual)));
     }
 
     private CompletableFuture<?> store(ServiceName service, ServiceSettings settings) {
@@ -85,10 +125,14 @@ public final class StoredServices {
         return log.propose(machine, command.toByteString()).thenAccept(outcome -> {
             NamingMachine.Result result = outcome.orThrow();
             if (result == NamingMachine.Result.HAS_INSTANCES) throw notEmpty(StoredFormat.service(command));
+            if (result == NamingMachine.Result.TOO_MUCH_METADATA) {
+                throw NamingException.invalid(
+                        "an instance's overridden metadata would exceed " + Metadata.MAX_BYTES + " bytes");
+            }
             if (result == NamingMachine.Result.OVER_QUOTA) {
                 throw new WriteFailedException(
-                        "nothing was written: persistent instances and service settings would exceed " + quotaBytes
-                                + " bytes; remove some, or raise muster.naming.quota-bytes and the heap");
+                        "nothing was written: persistent instances, overrides and service settings would exceed "
+                                + quotaBytes + " bytes; remove some, or raise muster.naming.quota-bytes and the heap");
             }
         });
     }

@@ -159,7 +159,7 @@ class NamingMachineTest {
 
     @Test
     void dataOfANewerFormatIsRefused() {
-        assertThatThrownBy(() -> new Node().machine.restore(new ByteArrayInputStream(new byte[] {2})))
-                .hasMessage("naming data has format 2; this Muster reads 1");
+        assertThatThrownBy(() -> new Node().machine.restore(new ByteArrayInputStream(new byte[] {3})))
+                .hasMessage("naming data has format 3; this Muster reads up to 2");
     }
 }

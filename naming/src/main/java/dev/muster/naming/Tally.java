@@ -1,0 +1,42 @@
+package dev.muster.naming;
+
+import java.util.List;
+
+/** Running totals over all services, so that nothing has to walk them. Guarded by the registry's lock. */
+final class Tally {
+    private long ephemeralBytes;
+    private int ephemeral;
+    private int unhealthyEphemeral;
+    private int persistent;
+    private int unhealthyPersistent;
+    private int overrides;
+
+    /** {@code sign} is 1 for what comes and -1 for what goes. */
+    void count(List<Instance> instances, int sign) {
+        ephemeral += sign * instances.size();
+        for (int i = 0; i < instances.size(); i++) {
+            ephemeralBytes += sign * instances.get(i).heapBytes();
+            if (!instances.get(i).healthy()) unhealthyEphemeral += sign;
+        }
+    }
+
+    void count(StoredService stored, int sign) {
+        persistent += sign * stored.instances().size();
+        unhealthyPersistent += sign * stored.unhealthy();
+        overrides += sign * stored.overrides().size();
+    }
+
+    long ephemeralBytes() {
+        return ephemeralBytes;
+    }
+
+    Census census(int services) {
+        return new Census(
+                services,
+                ephemeral - unhealthyEphemeral,
+                unhealthyEphemeral,
+                persistent - unhealthyPersistent,
+                unhealthyPersistent,
+                overrides);
+    }
+}
