@@ -10,6 +10,7 @@ import dev.muster.nacos.wire.Wakeup;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,11 @@ public final class Response {
     /** Bare in v1, and in the envelope later. */
     public void data(ByteString json) {
         json(api == Api.V1 ? json : envelope(0, "success", json));
+    }
+
+    /** As {@link #data}, for an answer that takes too long to make on an event loop. */
+    public void dataLater(Callable<ByteString> json) {
+        context.executeBlocking(json, false).onComplete(this::data, this::refuse);
     }
 
     /** With no envelope, whatever the version. */

@@ -14,6 +14,18 @@ public record Page(int number, int size) {
         return (number - 1L) * size;
     }
 
+    /** The members of Nacos's usual page. {@code items} writes the elements of this page's array. */
+    public Json.Writer members(long total, Json.Writer items) {
+        return out -> {
+            out.writeNumberField("totalCount", total);
+            out.writeNumberField("pageNumber", number);
+            out.writeNumberField("pagesAvailable", size == 0 ? 0 : (total + size - 1) / size);
+            out.writeArrayFieldStart("pageItems");
+            items.write(out);
+            out.writeEndArray();
+        };
+    }
+
     public <T> List<T> cut(List<T> all) {
         return all.subList((int) Math.min(skip(), all.size()), (int) Math.min(skip() + size, all.size()));
     }

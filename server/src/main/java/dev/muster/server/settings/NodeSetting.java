@@ -12,6 +12,8 @@ public enum NodeSetting implements Setting {
     ELECTION_TIMEOUT_MS("muster.log.election-timeout-ms", "nacos.core.protocol.raft.data.election_timeout_ms"),
     SNAPSHOT_BYTES("muster.log.snapshot-bytes"),
     NAMING_QUOTA_BYTES("muster.naming.quota-bytes"),
+    NAMING_MAX_INSTANCES("muster.naming.max-instances-per-client"),
+    NAMING_OVERRIDE_EXPIRY("muster.naming.override-expiry-seconds"),
     CONFIG_QUOTA_BYTES("muster.config.quota-bytes"),
     CONFIG_HISTORY_BYTES("muster.config.history-bytes");
 

@@ -28,6 +28,8 @@ public record NodeSettings(
         @Nullable Peering peering,
         LogOptions log,
         long namingQuotaBytes,
+        int maxInstancesPerClient,
+        int overrideExpirySeconds,
         StoreLimits configLimits,
         List<String> ignoredKeys) {
     private static final long DEFAULT_HISTORY_BYTES = 64 * 1024 * 1024;
@@ -52,6 +54,8 @@ public record NodeSettings(
                 log.withSnapshotThresholdBytes(settings.bytes(NodeSetting.SNAPSHOT_BYTES, log.snapshotThresholdBytes()))
                         .withElectionTimeout(Duration.ofMillis(electionMs)),
                 settings.bytes(NodeSetting.NAMING_QUOTA_BYTES, heap / 8),
+                settings.integer(NodeSetting.NAMING_MAX_INSTANCES, 1, Integer.MAX_VALUE, 100_000),
+                settings.integer(NodeSetting.NAMING_OVERRIDE_EXPIRY, 1, Integer.MAX_VALUE, 3600),
                 StoreLimits.of(
                         settings.bytes(NodeSetting.CONFIG_QUOTA_BYTES, heap / 5),
                         settings.bytes(NodeSetting.CONFIG_HISTORY_BYTES, Math.min(DEFAULT_HISTORY_BYTES, heap / 16))),
