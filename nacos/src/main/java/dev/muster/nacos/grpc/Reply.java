@@ -61,7 +61,7 @@ final class Reply {
     /** With a body that is whole already. */
     void send(ByteString json) {
         if (observer != null) observer.accept(status);
-        traffic.finished(startedNanos, status != 200);
+        traffic.finished(startedNanos, status);
         call.reply(new Message(type, json));
     }
 

@@ -122,7 +122,7 @@ public final class Response {
 
     public void send(int status, CharSequence contentType, ByteString body) {
         if (!isOpen()) return;
-        if (traffic != null) traffic.finished(startedNanos, status != 200);
+        if (traffic != null) traffic.finished(startedNanos, status);
         response.setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, contentType)
                 .putHeader(TYPE_OPTIONS, NO_SNIFF)

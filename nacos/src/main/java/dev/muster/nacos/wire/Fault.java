@@ -8,6 +8,7 @@ public enum Fault {
     SERVICE_EXISTS(400, 21007, "service already exist"),
     NO_SUCH_SERVICE(400, 21008, "service not exist"),
     SERVICE_NOT_EMPTY(400, 21009, "service delete failure"),
+    NO_LOGIN(401, 10001, "access denied"),
     DENIED(403, 10001, "access denied"),
     NOT_FOUND(404, 20004, "resource not found"),
     WRONG_METHOD(405, 30000, "method not allowed"),

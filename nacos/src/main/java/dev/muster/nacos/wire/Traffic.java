@@ -14,10 +14,10 @@ public final class Traffic {
         private final LongAdder refusals = new LongAdder();
         private final LongAdder nanos = new LongAdder();
 
-        public void finished(long startedNanos, boolean refused) {
+        public void finished(long startedNanos, int status) {
             requests.increment();
             nanos.add(System.nanoTime() - startedNanos);
-            if (refused) refusals.increment();
+            if (status != 200) refusals.increment();
         }
     }
 
