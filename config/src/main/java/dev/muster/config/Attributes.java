@@ -11,6 +11,11 @@ public record Attributes(
         String schema,
         String encryptedDataKey) {
 
+    /** A gray variant has only these. Its type is that of the formal version. */
+    public static Attributes ofVariant(String appName, String encryptedDataKey) {
+        return new Attributes("", appName, "", "", "", "", "", encryptedDataKey);
+    }
+
     /** These attributes as they stand once published over {@code old}: the application and tags stay unless given. */
     public Attributes over(Attributes old) {
         Attributes merged = new Attributes(

@@ -3,33 +3,99 @@ package dev.muster.config;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The truth for configuration. Any thread; never blocks. A write's future completes once the write is durable and
- * {@link #get} shows it on every node that is in sync, or fails with {@link dev.muster.consensus.WriteFailedException}.
+ * The truth for configuration. Any thread; only {@link #dump} blocks. A write's future completes once the write is durable
+ * and {@link #index} shows it on every node that is in sync. It fails with {@link ConfigRefusedException} if the request is
+ * at fault, and otherwise with {@link dev.muster.consensus.WriteFailedException}.
  */
 public interface ConfigStore {
-    /** Reads memory only. Throws {@link UnsureException} instead of returning null if this node may be behind. */
-    @Nullable
-    Config get(ConfigKey key);
+    /** What this node serves now. Costs no more than reading a field. */
+    ConfigIndex index();
 
-    /** Completes with false, having changed nothing, if the expected md5 does not match. */
+    /** Whether {@link #index} may lack a write that was acknowledged. Cheap. Ask first and read afterwards. */
+    boolean isBehind();
+
+    /** Whether this node knows, from memory, that the key had a version with this md5. Asked only while it is behind. */
+    boolean remembers(ConfigKey key, String md5);
+
+    /**
+     * Writes the formal version or one variant, with its history entry, and leaves the others alone. Completes with false,
+     * having changed nothing, if the expected md5 does not match. Refuses what {@link ConfigIndex#checkRoom} refuses.
+     */
     CompletableFuture<Boolean> publish(Publication publication);
 
-    /** Removing a config that does not exist succeeds. */
+    /**
+     * Writes formal versions under distinct keys, all or none, and completes with the keys that existed already, in the
+     * order given. Expected md5s are ignored. A store may write a very large batch in parts, having looked for clashes
+     * first; if a later part fails, the message says how many configs were written.
+     */
+    CompletableFuture<List<ConfigKey>> publishAll(List<Publication> publications, ClashPolicy policy);
+
+    /** Removes the variants and then the formal version, each with a history entry. Removing nothing succeeds. */
     CompletableFuture<?> remove(ConfigKey key, Author author);
 
-    /** Newest first. */
+    /** Removing a variant that does not exist succeeds. */
+    CompletableFuture<?> removeGray(ConfigKey key, String grayName, Author author);
+
+    /** Newest first, the changes of variants included. */
     CompletableFuture<HistoryPage> history(ConfigKey key, long skip, int limit);
 
     CompletableFuture<Optional<Change>> change(ConfigKey key, long id);
+
+    /** Completes with false, having changed nothing, if the id is taken. */
+    CompletableFuture<Boolean> createNamespace(Namespace namespace);
+
+    /** Completes with false, having changed nothing, if there is no such namespace. */
+    CompletableFuture<Boolean> updateNamespace(Namespace namespace);
+
+    /** Leaves the namespace's configs as they are. Removing one that does not exist succeeds. */
+    CompletableFuture<?> removeNamespace(String id);
+
+    CompletableFuture<?> setCapacity(Capacity capacity);
+
+    /**
+     * Hands everything to {@code sink}: namespaces, capacities, and then one {@link Dossier} for each key that has a version
+     * or a history. Blocks, so call it on a worker; the sink may block too. What the sink throws ends the dump.
+     */
+    void dump(Consumer<Item> sink);
+
+    /**
+     * Makes each item true of this store, whatever the capacities say. A key gets exactly the versions of its dossier,
+     * with their authors and times but with this store's ids, and the changes of {@link Dossier#historyAfter}; the load
+     * itself is no change in the history. Not atomic, but safe to repeat after any failure.
+     */
+    CompletableFuture<?> load(List<Item> items);
+
+    /** The formal version. Throws {@link UnsureException} instead of returning null if this node may be behind. */
+    default @Nullable Config get(ConfigKey key) {
+        return get(key, "", "");
+    }
+
+    /** As {@link #get(ConfigKey)}, but the version that {@link ConfigIndex#servedTo} chooses. */
+    default @Nullable Config get(ConfigKey key, String ip, String tag) {
+        boolean behind = isBehind();
+        Config config = index().servedTo(key, ip, tag);
+        if (config == null && behind) throw new UnsureException();
+        return config;
+    }
 
     /**
      * Whether a listener that holds {@code md5}, which is empty for nothing, should read the config again. A node that may be
      * behind says so only of a version that it knows to be an earlier one, so that it never takes a client back in time.
      */
-    boolean isOutdated(ConfigKey key, String md5);
+    default boolean isOutdated(ConfigKey key, String ip, String tag, String md5) {
+        boolean behind = isBehind();
+        if (md5.equals(Config.md5OrEmpty(index().servedTo(key, ip, tag)))) return false;
+        return !behind || md5.isEmpty() || remembers(key, md5);
+    }
+
+    /** For a client that no variant matches. */
+    default boolean isOutdated(ConfigKey key, String md5) {
+        return isOutdated(key, "", "", md5);
+    }
 
     record HistoryPage(int total, List<Change> changes) {}
 }

@@ -1,24 +1,55 @@
 package dev.muster.config;
 
 import com.google.protobuf.ByteString;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A request to write a config.
+ * A request to write a config, or one gray variant of it.
  *
  * @param content valid UTF-8
- * @param expectedMd5 unless empty, an existing config is replaced only if it has this md5; a missing one is created
+ * @param expectedMd5 unless empty, an existing version is replaced only if it has this md5; a missing one is created
+ * @param gray absent for the formal version
  */
-public record Publication(ConfigKey key, ByteString content, Attributes attributes, Author author, String expectedMd5) {
-    public String md5() {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("MD5");
-            digest.update(content.toByteArray());
-            return HexFormat.of().formatHex(digest.digest());
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("this JVM has no MD5, which Nacos clients compare", e);
-        }
+public record Publication(
+        ConfigKey key,
+        ByteString content,
+        String md5,
+        Attributes attributes,
+        Author author,
+        String expectedMd5,
+        @Nullable Gray gray) {
+
+    public Publication(ConfigKey key, ByteString content, Attributes attributes, Author author, String expectedMd5) {
+        this(key, content, Config.md5Of(content), attributes, author, expectedMd5, null);
+    }
+
+    /** This content as a variant, which has no attributes but those that Nacos's table has room for. */
+    public Publication as(Gray variant) {
+        Attributes few = Attributes.ofVariant(attributes.appName(), attributes.encryptedDataKey());
+        return new Publication(key, content, md5, few, author, expectedMd5, variant);
+    }
+
+    public String grayName() {
+        return gray == null ? Gray.FORMAL : gray.name();
+    }
+
+    /** Whether this may replace {@code old}, the stored version of the same {@link #grayName}. */
+    public boolean expects(@Nullable Config old) {
+        return old == null || expectedMd5.isEmpty() || expectedMd5.equals(old.md5());
+    }
+
+    /** The version that is stored in the place of {@code old}. It gets {@code newId} only if there was none. */
+    public Config over(@Nullable Config old, long newId, long timeMs) {
+        return old == null
+                ? new Config(newId, content, md5, attributes, author, timeMs, timeMs, gray)
+                : new Config(
+                        old.id(),
+                        content,
+                        md5,
+                        attributes.over(old.attributes()),
+                        author,
+                        old.createdMs(),
+                        timeMs,
+                        gray);
     }
 }

@@ -1,32 +1,38 @@
 package dev.muster.config.embedded;
 
 import com.google.protobuf.ByteString;
-import dev.muster.config.Attributes;
-import dev.muster.config.Author;
-import dev.muster.config.Config;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.WireFormat;
 import dev.muster.config.ConfigKey;
+import dev.muster.config.ConfigRefusedException;
+import dev.muster.config.Versions;
 import dev.muster.config.format.Stored;
 import dev.muster.consensus.Stamp;
 import dev.muster.consensus.StateMachine;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.BiConsumer;
 
-/** Applies config commands from the log, and tells the listeners of each config whose content changes. */
+/** Applies config commands from the log, and reports each key that they touch as it was before and after. */
 public final class ConfigMachine implements StateMachine<ConfigMachine.Result> {
-    public enum Result {
-        DONE,
-        MD5_MISMATCH,
-        OVER_QUOTA
-    }
+    public sealed interface Result {}
 
-    private final Consumer<ConfigKey> changed;
-    private volatile ConfigState state = ConfigState.empty(0);
+    /**
+     * @param held false if nothing was written because the command's condition did not hold
+     * @param clashes the keys of a batch that existed already
+     */
+    record Done(boolean held, List<ConfigKey> clashes) implements Result {}
 
-    public ConfigMachine(Consumer<ConfigKey> changed) {
+    record Refused(String reason) implements Result {}
+
+    record OverQuota() implements Result {}
+
+    private final BiConsumer<Versions, Versions> changed;
+    private volatile ConfigState state = ConfigState.EMPTY;
+
+    public ConfigMachine(BiConsumer<Versions, Versions> changed) {
         this.changed = changed;
     }
 
@@ -40,48 +46,40 @@ public final class ConfigMachine implements StateMachine<ConfigMachine.Result> {
         return 11;
     }
 
+    /** Looks only at the field numbers, so that content is not copied. */
+    @Override
+    public int format(ByteString command) {
+        CodedInputStream in = command.newCodedInput();
+        try {
+            for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+                if (WireFormat.getTagFieldNumber(tag) > Stored.Command.REMOVE_FIELD_NUMBER) return 2;
+                in.skipField(tag);
+            }
+            return 1;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
     public Result apply(ByteString bytes, Stamp stamp) throws IOException {
         Stored.Command command = Stored.Command.parseFrom(bytes);
         ConfigState before = state;
-        Slot slot = before.slot(StoredFormat.decode(command.getKey()));
-        Author author = StoredFormat.decode(command.getAuthor());
         StoreLimits limits = StoredFormat.decode(command.getLimits());
-        Config old = slot.current();
-        Config next = null;
-        if (command.hasPublish()) {
-            String expected = command.getPublish().getExpectedMd5();
-            if (old != null && !expected.isEmpty() && !expected.equals(old.md5())) return Result.MD5_MISMATCH;
-            next = version(command.getPublish(), old, before.lastChangeId() + 1, author, stamp.timeMs());
-        } else if (!command.hasRemove()) {
-            throw new IOException("a config command was written by a newer Muster");
-        } else if (old == null) {
-            return Result.DONE;
+        Edit edit = new Edit(before, limits, stamp.timeMs());
+        boolean held;
+        try {
+            held = edit.run(command);
+        } catch (ConfigRefusedException e) {
+            return new Refused(String.valueOf(e.getMessage()));
         }
-        ConfigState after = before.write(slot, next, author, stamp.timeMs(), limits);
-        if (after.currentBytes() > Math.max(limits.quotaBytes(), before.currentBytes())) return Result.OVER_QUOTA;
+        ConfigState after = edit.state();
+        if (after.currentBytes() > Math.max(limits.quotaBytes(), before.currentBytes())) return new OverQuota();
         state = after;
-        if (!sameContent(old, next)) changed.accept(slot.key());
-        return Result.DONE;
-    }
-
-    private static Config version(
-            Stored.Publish publish, @Nullable Config old, long newId, Author author, long timeMs) {
-        Attributes attributes = StoredFormat.decode(publish.getAttributes());
-        return old == null
-                ? new Config(newId, publish.getContent(), publish.getMd5(), attributes, author, timeMs, timeMs)
-                : new Config(
-                        old.id(),
-                        publish.getContent(),
-                        publish.getMd5(),
-                        attributes.over(old.attributes()),
-                        author,
-                        old.createdMs(),
-                        timeMs);
-    }
-
-    private static boolean sameContent(@Nullable Config one, @Nullable Config other) {
-        return Objects.equals(one == null ? null : one.md5(), other == null ? null : other.md5());
+        for (ConfigKey key : edit.touched()) {
+            changed.accept(before.index().versions(key), after.index().versions(key));
+        }
+        return new Done(held, edit.clashes());
     }
 
     @Override
@@ -93,13 +91,7 @@ public final class ConfigMachine implements StateMachine<ConfigMachine.Result> {
     @Override
     public void restore(InputStream image) throws IOException {
         ConfigState before = state;
-        ConfigState after = ConfigImage.read(image);
-        state = after;
-        Stream.concat(
-                        before.slots().keySet().stream(),
-                        after.slots().keySet().stream()
-                                .filter(key -> !before.slots().containsKey(key)))
-                .filter(key -> !sameContent(before.get(key), after.get(key)))
-                .forEach(changed);
+        state = ConfigImage.read(image);
+        before.index().compareWith(state.index(), changed);
     }
 }

@@ -2,76 +2,97 @@ package dev.muster.config.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.config.Author;
 import dev.muster.config.Change;
 import dev.muster.config.Config;
+import dev.muster.config.ConfigIndex;
 import dev.muster.config.ConfigKey;
+import dev.muster.config.Versions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /**
  * The whole store at one point in the log. Immutable; each change costs logarithmic time.
  *
+ * @param slots of the keys that have any history
  * @param spare the key of every spare change, by id, and so oldest first
+ * @param lastId the last that a change or a config was given
  */
 record ConfigState(
+        ConfigIndex index,
         TreePMap<ConfigKey, Slot> slots,
         TreePMap<Long, ConfigKey> spare,
-        long lastChangeId,
+        long lastId,
         long currentBytes,
         long keptBytes,
         long spareBytes) {
 
-    static ConfigState empty(long lastChangeId) {
-        return new ConfigState(TreePMap.empty(), TreePMap.empty(), lastChangeId, 0, 0, 0);
-    }
+    static final ConfigState EMPTY = new ConfigState(ConfigIndex.EMPTY, TreePMap.empty(), TreePMap.empty(), 0, 0, 0, 0);
 
     Slot slot(ConfigKey key) {
         Slot slot = slots.get(key);
         return slot != null ? slot : Slot.empty(key);
     }
 
-    @Nullable
-    Config get(ConfigKey key) {
-        Slot slot = slots.get(key);
-        return slot == null ? null : slot.current();
+    /** Every key with a version or a history. */
+    SortedSet<ConfigKey> keys() {
+        SortedSet<ConfigKey> keys = index.keys();
+        keys.addAll(slots.keySet());
+        return keys;
     }
 
-    /** Makes {@code next} the current version in the slot, or deletes the config if it is null, and records that. */
-    ConfigState write(Slot slot, @Nullable Config next, Author author, long timeMs, StoreLimits limits) {
-        Config old = slot.current();
-        Change.Kind kind = old == null ? Change.Kind.CREATE : next == null ? Change.Kind.DELETE : Change.Kind.UPDATE;
-        Change change = new Change(lastChangeId + 1, kind, requireNonNull(old != null ? old : next), author, timeMs);
+    /** For a change of namespaces or capacities. */
+    ConfigState with(ConfigIndex changed) {
+        return new ConfigState(changed, slots, spare, lastId, currentBytes, keptBytes, spareBytes);
+    }
+
+    ConfigState withLastId(long id) {
+        return new ConfigState(index, slots, spare, id, currentBytes, keptBytes, spareBytes);
+    }
+
+    /** Serves {@code next} under that name, or nothing if it is null. The history is left as it is. */
+    ConfigState put(ConfigKey key, String grayName, @Nullable Config next) {
+        Versions versions = index.versions(key);
+        long bytes = currentBytes - Slot.bytes(versions.named(grayName)) + Slot.bytes(next);
+        return new ConfigState(
+                index.with(versions.with(grayName, next)), slots, spare, lastId, bytes, keptBytes, spareBytes);
+    }
+
+    /** Adds to a key's history, and decides anew which of its changes are kept: none, if the key has no version. */
+    ConfigState file(Slot slot, List<Change> added, long timeMs, StoreLimits limits) {
         List<Change> latest = new ArrayList<>(slot.kept());
-        latest.add(change);
-        int demoted = next == null ? latest.size() : Math.max(0, latest.size() - limits.keptChanges());
+        latest.addAll(added);
+        int keep = index.versions(slot.key()).isEmpty() ? 0 : limits.keptChanges();
+        int demoted = Math.max(0, latest.size() - keep);
         long wouldKeep = keptBytes - slot.keptBytes();
         for (Change kept : latest.subList(demoted, latest.size())) wouldKeep += Slot.keptBytes(kept);
         while (wouldKeep > limits.quotaBytes() && demoted < latest.size())
             wouldKeep -= Slot.keptBytes(latest.get(demoted++));
-        Slot written = new Slot(slot.key(), next, List.copyOf(latest.subList(demoted, latest.size())), slot.spare());
-        return replace(slot, written, latest.subList(0, demoted), change.id()).trim(timeMs, limits);
+        return replace(slot, latest.subList(demoted, latest.size()), latest.subList(0, demoted))
+                .trim(timeMs, limits);
     }
 
-    /** Puts {@code after} in the place of {@code before}, and adds {@code newlySpare} to its spare changes. */
-    ConfigState replace(Slot before, Slot after, List<Change> newlySpare, long lastId) {
-        TreePMap<Long, Change> own = after.spare();
+    /** Gives the slot other kept changes, and more spare ones. */
+    ConfigState replace(Slot before, List<Change> kept, List<Change> newlySpare) {
+        TreePMap<Long, Change> own = before.spare();
         TreePMap<Long, ConfigKey> all = spare;
         long bytes = spareBytes;
         for (Change change : newlySpare) {
             Long id = change.id();
             own = own.plus(id, change);
-            all = all.plus(id, after.key());
+            all = all.plus(id, before.key());
             bytes += Slot.bytes(change.config());
         }
+        Slot after = new Slot(before.key(), List.copyOf(kept), own);
         return new ConfigState(
-                slots.plus(after.key(), new Slot(after.key(), after.current(), after.kept(), own)),
+                index,
+                slotsWith(after),
                 all,
                 lastId,
-                currentBytes - before.currentBytes() + after.currentBytes(),
+                currentBytes,
                 keptBytes - before.keptBytes() + after.keptBytes(),
                 bytes);
     }
@@ -89,14 +110,17 @@ record ConfigState(
     }
 
     private ConfigState without(Slot slot, Change change) {
-        Slot rest =
-                new Slot(slot.key(), slot.current(), slot.kept(), slot.spare().minus(change.id()));
         return new ConfigState(
-                rest.isEmpty() ? slots.minus(slot.key()) : slots.plus(slot.key(), rest),
+                index,
+                slotsWith(new Slot(slot.key(), slot.kept(), slot.spare().minus(change.id()))),
                 spare.minus(change.id()),
-                lastChangeId,
+                lastId,
                 currentBytes,
                 keptBytes,
                 spareBytes - Slot.bytes(change.config()));
+    }
+
+    private TreePMap<ConfigKey, Slot> slotsWith(Slot slot) {
+        return slot.isEmpty() ? slots.minus(slot.key()) : slots.plus(slot.key(), slot);
     }
 }

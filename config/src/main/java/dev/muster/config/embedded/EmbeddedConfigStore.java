@@ -1,20 +1,30 @@
 package dev.muster.config.embedded;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.config.Author;
+import dev.muster.config.Capacity;
 import dev.muster.config.Change;
-import dev.muster.config.Config;
+import dev.muster.config.ClashPolicy;
+import dev.muster.config.ConfigIndex;
 import dev.muster.config.ConfigKey;
+import dev.muster.config.ConfigRefusedException;
 import dev.muster.config.ConfigStore;
+import dev.muster.config.Dossier;
+import dev.muster.config.Item;
+import dev.muster.config.Namespace;
 import dev.muster.config.Publication;
-import dev.muster.config.UnsureException;
+import dev.muster.config.embedded.ConfigMachine.Done;
 import dev.muster.config.format.Stored;
 import dev.muster.consensus.ReplicatedLog;
 import dev.muster.consensus.WriteFailedException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /** Keeps configs on the replicated log, and serves them from its state machine. */
 public final class EmbeddedConfigStore implements ConfigStore {
@@ -29,40 +39,63 @@ public final class EmbeddedConfigStore implements ConfigStore {
     }
 
     @Override
-    public @Nullable Config get(ConfigKey key) {
-        boolean behind = log.isBehind();
-        Config config = machine.state().get(key);
-        if (config == null && behind) throw new UnsureException();
-        return config;
+    public ConfigIndex index() {
+        return machine.state().index();
     }
 
     @Override
-    public boolean isOutdated(ConfigKey key, String md5) {
-        boolean behind = log.isBehind();
-        ConfigState state = machine.state();
-        Config config = state.get(key);
-        if (md5.equals(config == null ? "" : config.md5())) return false;
-        return !behind
-                || md5.isEmpty()
-                || state.slot(key)
-                        .newestFirst()
-                        .limit(limits.getKeptChanges())
-                        .anyMatch(change -> change.config().md5().equals(md5));
+    public boolean isBehind() {
+        return log.isBehind();
+    }
+
+    @Override
+    public boolean remembers(ConfigKey key, String md5) {
+        return machine.state()
+                .slot(key)
+                .newestFirst()
+                .limit(limits.getKeptChanges())
+                .anyMatch(change -> change.config().md5().equals(md5));
     }
 
     @Override
     public CompletableFuture<Boolean> publish(Publication publication) {
-        return write(command(publication.key(), publication.author())
-                .setPublish(Stored.Publish.newBuilder()
-                        .setContent(publication.content())
-                        .setMd5(publication.md5())
-                        .setAttributes(StoredFormat.encode(publication.attributes()))
-                        .setExpectedMd5(publication.expectedMd5())));
+        return write(StoredFormat.encode(publication)).thenApply(Done::held);
+    }
+
+    @Override
+    public CompletableFuture<List<ConfigKey>> publishAll(List<Publication> publications, ClashPolicy policy) {
+        List<List<Stored.Command>> parts = Parts.split(publications.stream()
+                .map(one -> StoredFormat.encode(one).build())
+                .toList());
+        if (parts.size() <= 1) {
+            return write(batch(parts.isEmpty() ? List.of() : parts.get(0), policy))
+                    .thenApply(Done::clashes);
+        }
+        ConfigIndex index = index();
+        List<ConfigKey> clashes = publications.stream()
+                .map(Publication::key)
+                .filter(index.configs()::containsKey)
+                .toList();
+        if (policy == ClashPolicy.ABORT && !clashes.isEmpty()) return completedFuture(clashes);
+        try {
+            index.checkRoom(publications.stream()
+                    .filter(one ->
+                            policy == ClashPolicy.OVERWRITE || !index.configs().containsKey(one.key()))
+                    .toList());
+        } catch (ConfigRefusedException e) {
+            return failedFuture(e);
+        }
+        return publishInParts(parts, policy);
     }
 
     @Override
     public CompletableFuture<?> remove(ConfigKey key, Author author) {
-        return write(command(key, author).setRemove(true));
+        return write(StoredFormat.command(key, author).setRemove(true));
+    }
+
+    @Override
+    public CompletableFuture<?> removeGray(ConfigKey key, String grayName, Author author) {
+        return write(StoredFormat.command(key, author).setRemoveGray(grayName));
     }
 
     @Override
@@ -77,22 +110,91 @@ public final class EmbeddedConfigStore implements ConfigStore {
         return completedFuture(machine.state().slot(key).change(id));
     }
 
-    private Stored.Command.Builder command(ConfigKey key, Author author) {
-        return Stored.Command.newBuilder()
-                .setKey(StoredFormat.encode(key))
-                .setAuthor(StoredFormat.encode(author))
-                .setLimits(limits);
+    @Override
+    public CompletableFuture<Boolean> createNamespace(Namespace namespace) {
+        return write(Stored.Command.newBuilder().setCreateNamespace(StoredFormat.encode(namespace)))
+                .thenApply(Done::held);
     }
 
-    private CompletableFuture<Boolean> write(Stored.Command.Builder command) {
-        return log.proposeEverywhere(machine, command.build().toByteString())
-                .thenApply(outcome -> switch (outcome.orThrow()) {
-                    case DONE -> true;
-                    case MD5_MISMATCH -> false;
-                    case OVER_QUOTA ->
-                        throw new WriteFailedException("nothing was written: the configs would exceed "
-                                + limits.getQuotaBytes()
-                                + " bytes; remove some, or raise muster.config.quota-bytes and the heap");
+    @Override
+    public CompletableFuture<Boolean> updateNamespace(Namespace namespace) {
+        return write(Stored.Command.newBuilder().setUpdateNamespace(StoredFormat.encode(namespace)))
+                .thenApply(Done::held);
+    }
+
+    @Override
+    public CompletableFuture<?> removeNamespace(String id) {
+        return write(Stored.Command.newBuilder().setRemoveNamespace(id));
+    }
+
+    @Override
+    public CompletableFuture<?> setCapacity(Capacity capacity) {
+        return write(Stored.Command.newBuilder().setSetCapacity(StoredFormat.encode(capacity)));
+    }
+
+    @Override
+    public void dump(Consumer<Item> sink) {
+        ConfigState state = machine.state();
+        state.index().namespaces().values().forEach(sink);
+        state.index().capacities().values().forEach(sink);
+        for (ConfigKey key : state.keys()) {
+            sink.accept(new Dossier(
+                    state.index().versions(key), state.slot(key).oldestFirst().toList()));
+        }
+    }
+
+    @Override
+    public CompletableFuture<?> load(List<Item> items) {
+        CompletableFuture<?> done = completedFuture(true);
+        for (List<Stored.Step> part : Parts.split(Parts.steps(items, machine.state()))) {
+            done = done.thenComposeAsync(before -> write(
+                    Stored.Command.newBuilder().setLoad(Stored.Load.newBuilder().addAllSteps(part))));
+        }
+        return done;
+    }
+
+    /** Later parts are encoded away from the log's thread, which completes the part before. */
+    private CompletableFuture<List<ConfigKey>> publishInParts(List<List<Stored.Command>> parts, ClashPolicy policy) {
+        List<ConfigKey> clashes = new ArrayList<>();
+        CompletableFuture<Integer> handled = completedFuture(0);
+        for (List<Stored.Command> part : parts) {
+            handled =
+                    handled.thenComposeAsync(count -> write(batch(part, policy)).handle((done, failure) -> {
+                        if (failure != null)
+                            throw stoppedAfter(
+                                    count,
+                                    String.valueOf(
+                                            requireNonNull(failure.getCause()).getMessage()));
+                        if (policy == ClashPolicy.ABORT && !done.clashes().isEmpty()) {
+                            throw stoppedAfter(
+                                    count, "'" + done.clashes().get(0).dataId() + "' was created meanwhile");
+                        }
+                        clashes.addAll(done.clashes());
+                        return count + part.size();
+                    }));
+        }
+        return handled.thenApply(count -> clashes);
+    }
+
+    private static WriteFailedException stoppedAfter(int count, String cause) {
+        return new WriteFailedException("the first " + count + " configs of the batch are done; of the rest: " + cause);
+    }
+
+    private static Stored.Command.Builder batch(List<Stored.Command> publications, ClashPolicy policy) {
+        return Stored.Command.newBuilder()
+                .setBatch(Stored.Batch.newBuilder().setPolicy(policy.name()).addAllPublications(publications));
+    }
+
+    private CompletableFuture<Done> write(Stored.Command.Builder command) {
+        return log.proposeEverywhere(machine, command.setLimits(limits).build().toByteString())
+                .thenApply(outcome -> {
+                    ConfigMachine.Result result = outcome.orThrow();
+                    if (result instanceof Done done) return done;
+                    if (result instanceof ConfigMachine.Refused refused)
+                        throw new ConfigRefusedException(refused.reason());
+                    throw new WriteFailedException("nothing was written: the configs would exceed "
+                            + limits.getQuotaBytes()
+                            + " bytes; remove some, or raise muster.config.quota-bytes and the heap");
                 });
     }
 }

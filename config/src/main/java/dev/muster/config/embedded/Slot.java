@@ -3,35 +3,36 @@ package dev.muster.config.embedded;
 import dev.muster.config.Change;
 import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
+import dev.muster.config.Gray;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /**
- * All that is stored under one key. Immutable.
+ * The history of one key. Immutable.
  *
- * @param current absent after a deletion
  * @param kept the latest changes, oldest first, which stay for as long as the config exists
  * @param spare the changes before those, by id, which go with age or when room is short
  */
-record Slot(ConfigKey key, @Nullable Config current, List<Change> kept, TreePMap<Long, Change> spare) {
+record Slot(ConfigKey key, List<Change> kept, TreePMap<Long, Change> spare) {
     /** About what the objects around one version take. Replicas refuse writes by it: do not change it. */
     private static final int VERSION_OVERHEAD_BYTES = 400;
 
     static Slot empty(ConfigKey key) {
         ConfigKey shared = new ConfigKey(key.namespace().intern(), key.group().intern(), key.dataId());
-        return new Slot(shared, null, List.of(), TreePMap.empty());
+        return new Slot(shared, List.of(), TreePMap.empty());
     }
 
-    static long bytes(Config version) {
-        return (long) version.content().size() + version.attributes().length() + VERSION_OVERHEAD_BYTES;
-    }
-
-    long currentBytes() {
-        return current == null ? 0 : bytes(current);
+    static long bytes(@Nullable Config version) {
+        if (version == null) return 0;
+        Gray gray = version.gray();
+        int rule = gray == null ? 0 : gray.expression().length();
+        return (long) version.content().size() + version.attributes().length() + rule + VERSION_OVERHEAD_BYTES;
     }
 
     long keptBytes() {
@@ -46,13 +47,21 @@ record Slot(ConfigKey key, @Nullable Config current, List<Change> kept, TreePMap
     }
 
     boolean isEmpty() {
-        return current == null && spare.isEmpty();
+        return kept.isEmpty() && spare.isEmpty();
     }
 
     Stream<Change> newestFirst() {
         return Stream.concat(
                 IntStream.range(0, kept.size()).mapToObj(i -> kept.get(kept.size() - 1 - i)),
                 spare.descendingMap().values().stream());
+    }
+
+    Stream<Change> oldestFirst() {
+        return Stream.concat(spare.values().stream(), kept.stream());
+    }
+
+    Set<Change.Mark> marks() {
+        return oldestFirst().map(Change::mark).collect(Collectors.toSet());
     }
 
     int changeCount() {
