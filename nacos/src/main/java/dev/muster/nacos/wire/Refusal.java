@@ -2,6 +2,7 @@ package dev.muster.nacos.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.config.ConfigRefusedException;
 import dev.muster.config.UnsureException;
 import dev.muster.consensus.WriteFailedException;
 import dev.muster.naming.NamingException;
@@ -28,6 +29,7 @@ public final class Refusal extends RuntimeException {
         String reason = String.valueOf(cause.getMessage());
         if (cause instanceof WriteFailedException || cause instanceof UnsureException)
             return Fault.UNAVAILABLE.because(reason);
+        if (cause instanceof ConfigRefusedException) return Fault.INVALID.because(reason);
         if (cause instanceof NamingException naming) {
             Fault fault = switch (naming.reason()) {
                 case INVALID -> Fault.INVALID;
