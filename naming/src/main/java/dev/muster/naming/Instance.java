@@ -22,6 +22,11 @@ public record Instance(
         cluster = cluster.equals(DEFAULT_CLUSTER) ? DEFAULT_CLUSTER : cluster.intern();
     }
 
+    /** An ephemeral instance that was registered with nothing but its address. */
+    public static Instance bare(InstanceKey key) {
+        return new Instance(key.endpoint(), key.cluster(), 1, true, true, true, Metadata.EMPTY, "");
+    }
+
     /** About what a node needs to hold it, with the indexes around it. Replicas refuse writes by it: do not change it. */
     public long heapBytes() {
         return 380L + endpoint.ip().length() + metadata.size() + id.length();

@@ -1,10 +1,31 @@
 package dev.muster.naming;
 
+import dev.muster.naming.format.Gossip;
 import dev.muster.naming.format.Stored;
 
-/** Converts between instances and the messages that carry them, on the log and between nodes. */
+/** Converts between instances, their names, and the messages that carry them, on the log and between nodes. */
 public final class InstanceFormat {
     private InstanceFormat() {}
+
+    public static Gossip.Service encode(ServiceName service) {
+        return Gossip.Service.newBuilder()
+                .setNamespace(service.namespace())
+                .setGroup(service.group())
+                .setName(service.name())
+                .build();
+    }
+
+    public static ServiceName decode(Gossip.Service service) {
+        return new ServiceName(service.getNamespace(), service.getGroup(), service.getName());
+    }
+
+    public static Stored.Target.Builder encode(InstanceKey key) {
+        return Stored.Target.newBuilder().setEndpoint(encode(key.endpoint())).setCluster(key.cluster());
+    }
+
+    public static InstanceKey decode(Stored.Target target) {
+        return new InstanceKey(decode(target.getEndpoint()), target.getCluster());
+    }
 
     public static Stored.Endpoint encode(Endpoint endpoint) {
         return Stored.Endpoint.newBuilder()

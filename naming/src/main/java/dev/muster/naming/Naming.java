@@ -14,8 +14,6 @@ import org.slf4j.LoggerFactory;
 
 /** The parts of naming that need no log, and the thread that keeps their time. */
 public final class Naming implements AutoCloseable {
-    public static final int DEFAULT_MAX_INSTANCES_PER_CLIENT = 100_000;
-
     private static final Logger logger = LoggerFactory.getLogger(Naming.class);
     private static final long TICK_MS = 200;
 
@@ -37,10 +35,6 @@ public final class Naming implements AutoCloseable {
     private final int maxInstancesPerClient;
 
     /** A node that has {@code restarted} has run before, so clients may be on their way back. */
-    public Naming(boolean restarted) {
-        this(restarted, DEFAULT_MAX_INSTANCES_PER_CLIENT);
-    }
-
     public Naming(boolean restarted, int maxInstancesPerClient) {
         this.maxInstancesPerClient = maxInstancesPerClient;
         this.restarted = restarted;

@@ -117,6 +117,15 @@ public final class Registry {
         return service != null && service.size() > 0;
     }
 
+    /** About what the ephemeral instances take in memory. */
+    public synchronized long ephemeralBytes() {
+        return tally.ephemeralBytes();
+    }
+
+    public long ephemeralQuotaBytes() {
+        return ephemeralQuotaBytes;
+    }
+
     public synchronized Census census() {
         return tally.census(services.size());
     }
@@ -127,23 +136,20 @@ public final class Registry {
     }
 
     /** A live, sorted view. Walking it takes no lock; its {@code size} walks it. */
+    public NavigableSet<ServiceName> services(String namespace) {
+        return Collections.unmodifiableNavigableSet(names.subSet(
+                new ServiceName(namespace, "", ""), true, new ServiceName(namespace + '\0', "", ""), false));
+    }
+
+    /** As {@link #services(String)}, for one group. */
+    public NavigableSet<ServiceName> services(String namespace, String group) {
+        return Collections.unmodifiableNavigableSet(names.subSet(
+                new ServiceName(namespace, group, ""), true, new ServiceName(namespace, group + '\0', ""), false));
+    }
+
+    /** As {@link #services(String)}, for all namespaces. */
     public NavigableSet<ServiceName> services() {
         return Collections.unmodifiableNavigableSet(names);
-    }
-
-    /** The part of {@link #services()} in one namespace. */
-    public NavigableSet<ServiceName> services(String namespace) {
-        return services()
-                .subSet(new ServiceName(namespace, "", ""), true, new ServiceName(namespace + '\0', "", ""), false);
-    }
-
-    /** The names of the services in one group, sorted. */
-    public List<String> names(String namespace, String group) {
-        return names
-                .subSet(new ServiceName(namespace, group, ""), new ServiceName(namespace, group + '\0', ""))
-                .stream()
-                .map(ServiceName::name)
-                .toList();
     }
 
     /** Throws {@link NamingException} if this node cannot take these ephemeral instances from a client. */

@@ -3,6 +3,7 @@ package dev.muster.naming;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,14 @@ public final class ServiceImage {
     /** Every instance as its client registered it. */
     public List<Instance> registered() {
         return registered;
+    }
+
+    /** As registered. Walks the instances. */
+    public Optional<Instance> find(InstanceKey key) {
+        return registered.stream()
+                .filter(each ->
+                        each.endpoint().equals(key.endpoint()) && each.cluster().equals(key.cluster()))
+                .findFirst();
     }
 
     /** Every instance with its override applied, disabled ones too. */

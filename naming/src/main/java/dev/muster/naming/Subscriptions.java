@@ -43,7 +43,8 @@ public final class Subscriptions implements Registry.Listener {
     public void subscribe(ServiceName service, Subscriber subscriber, @Nullable Client client) {
         topics.compute(service, (name, known) -> {
             Topic topic = known != null ? known : new Topic();
-            if (topic.subscribers.put(subscriber, Optional.ofNullable(client)) == null) count.incrementAndGet();
+            if (topic.subscribers.put(subscriber, Optional.ofNullable(client)) == null && client != null)
+                count.incrementAndGet();
             return topic;
         });
     }
@@ -54,12 +55,13 @@ public final class Subscriptions implements Registry.Listener {
 
     public void unsubscribe(ServiceName service, Subscriber subscriber) {
         topics.computeIfPresent(service, (name, topic) -> {
-            if (topic.subscribers.remove(subscriber) != null) count.decrementAndGet();
+            Optional<Client> client = topic.subscribers.remove(subscriber);
+            if (client != null && client.isPresent()) count.decrementAndGet();
             return topic.subscribers.isEmpty() ? null : topic;
         });
     }
 
-    /** How many subscriptions this node serves. Takes constant time. */
+    /** How many subscriptions of clients this node serves. Takes constant time. */
     public int count() {
         return count.get();
     }

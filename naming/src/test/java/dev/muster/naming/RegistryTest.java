@@ -113,10 +113,14 @@ class RegistryTest {
 
         clock.set(59_999);
         registry.sweep();
-        assertThat(registry.names("public", "G")).containsExactly("configured", "gone", "reused");
+        assertThat(registry.services("public", "G"))
+                .extracting(ServiceName::name)
+                .containsExactly("configured", "gone", "reused");
         clock.set(60_000);
         registry.sweep();
-        assertThat(registry.names("public", "G")).containsExactly("configured", "reused");
+        assertThat(registry.services("public", "G"))
+                .extracting(ServiceName::name)
+                .containsExactly("configured", "reused");
     }
 
     @Test
@@ -136,7 +140,9 @@ class RegistryTest {
             registry.put(service, new Holder(1), List.of(instance(80)), REGISTERED);
         }
 
-        assertThat(registry.names("public", "G")).containsExactly("orders");
+        assertThat(registry.services("public", "G"))
+                .extracting(ServiceName::name)
+                .containsExactly("orders");
     }
 
     @Test

@@ -4,6 +4,8 @@ import static dev.muster.access.Action.READ;
 import static dev.muster.access.Action.WRITE;
 
 import com.google.protobuf.ByteString;
+import dev.muster.access.Caller;
+import dev.muster.nacos.wire.ClientInfo;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Guard;
@@ -15,10 +17,13 @@ import dev.muster.nacos.wire.Page;
 import dev.muster.nacos.wire.Resources;
 import dev.muster.nacos.wire.ServiceLists;
 import dev.muster.nacos.wire.ServiceLists.NameStyle;
+import dev.muster.naming.Client;
+import dev.muster.naming.ConnectionInstances;
 import dev.muster.naming.Instance;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.Subscriptions;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** The naming requests. */
@@ -52,25 +57,22 @@ final class NamingCalls {
                         read,
                         (session, request, reply) -> query(request, reply)),
                 RequestType.of("SubscribeService", read, this::subscribe),
-                RequestType.of(
-                        "ServiceList",
-                        Guard.anyClient(READ),
-                        (session, request, reply) -> listServices(request, reply)));
+                RequestType.of("ServiceList", Guard.anyClient(READ), this::listServices));
     }
 
     /** A connection holds one registration in each service, and deregistering ends it whatever address is given. */
     private void ephemeral(Session session, Fields request, Reply reply) {
         ServiceName service = service(request);
         Fields instance = request.object("instance");
-        if (isRegister(request)) session.instances().register(service, List.of(ephemeralInstance(instance)));
-        else session.instances().deregister(service, instance.has("ip") ? ephemeralInstance(instance) : null);
+        if (isRegister(request)) instances(session).register(service, List.of(ephemeralInstance(instance)));
+        else instances(session).deregister(service, instance.has("ip") ? ephemeralInstance(instance) : null);
         reply.ok(echoType(request));
     }
 
     private void batch(Session session, Fields request, Reply reply) {
         if (!request.text("type").equals(BATCH_REGISTER))
             throw Fields.invalid("type", BATCH_REGISTER, request.text("type"));
-        session.instances()
+        instances(session)
                 .register(
                         service(request),
                         request.objects("instances").stream()
@@ -102,7 +104,7 @@ final class NamingCalls {
             Subscriptions subscriptions = backend.naming().subscriptions();
             Supplier<ByteString> serviceInfo = lists.forPushes(view, NameStyle.BARE);
             Pushes.Topic topic = session.watch(view, id -> notification(id, serviceInfo.get()), wakeup -> {
-                subscriptions.subscribe(service, wakeup);
+                subscriptions.subscribe(service, wakeup, instances(session).client());
                 return () -> subscriptions.unsubscribe(service, wakeup);
             });
             // A client that subscribes again after reconnecting ignores the reply, and relies on a push.
@@ -118,15 +120,27 @@ final class NamingCalls {
                 "NotifySubscriberRequest", Json.object(out -> Message.pushHead(out, id), "serviceInfo", serviceInfo));
     }
 
-    private void listServices(Fields request, Reply reply) {
+    private void listServices(Session session, Fields request, Reply reply) {
         Page page = Page.of(request, Integer.MAX_VALUE);
-        List<String> names = backend.naming()
-                .registry()
-                .names(NameRule.namespace(request, "namespace"), NamingRequests.group(request));
-        reply.ok(out -> {
-            out.writeNumberField("count", names.size());
-            Json.field(out, "serviceNames", page.cut(names));
+        Caller caller = session.caller();
+        CompletableFuture<List<String>> names = backend.walker()
+                .walk(() ->
+                        backend.names(caller, NameRule.namespace(request, "namespace"), NamingRequests.group(request)));
+        reply.okAfter(names, out -> {
+            out.writeNumberField("count", names.join().size());
+            Json.field(out, "serviceNames", page.cut(names.join()));
         });
+    }
+
+    /** A connection becomes one of naming's clients when it first registers or subscribes. */
+    private static ConnectionInstances instances(Session session) {
+        ConnectionInstances instances = session.instances();
+        if (instances.client() == null) {
+            ClientInfo info = session.client();
+            instances.identify(
+                    new Client(info.connectionId(), Client.Kind.CONNECTION, info.ip(), 0, info.app(), info.version()));
+        }
+        return instances;
     }
 
     private static ServiceName service(Fields request) {

@@ -2,6 +2,7 @@ package dev.muster.nacos.wire;
 
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
+import dev.muster.naming.InstanceKey;
 import dev.muster.naming.Metadata;
 import dev.muster.naming.ServiceName;
 import java.util.Objects;
@@ -50,7 +51,17 @@ public final class NamingRequests {
         return new Endpoint(ip, (int) fields.whole("port", 0, MAX_PORT));
     }
 
-    /** {@code cluster} and {@code enable} are how v1 requests and heartbeats spell {@code clusterName} and {@code enabled}. */
+    public static InstanceKey key(Fields fields) {
+        return new InstanceKey(endpoint(fields), cluster(fields));
+    }
+
+    /** {@code cluster} is how v1 requests and heartbeats spell {@code clusterName}. */
+    private static String cluster(Fields fields) {
+        return NameRule.CLUSTER.check(
+                "clusterName", fields.text("clusterName", fields.text("cluster", Instance.DEFAULT_CLUSTER)));
+    }
+
+    /** {@code enable} is how v1 requests spell {@code enabled}. */
     public static Instance instance(Fields fields, boolean ephemeral) {
         double weight = fields.number("weight", 1);
         if (!(weight >= 0 && weight <= MAX_WEIGHT)) {
@@ -60,8 +71,7 @@ public final class NamingRequests {
         if (id.length() > MAX_ID) throw Fields.invalid("instanceId", "at most " + MAX_ID + " characters", id);
         return new Instance(
                 endpoint(fields),
-                NameRule.CLUSTER.check(
-                        "clusterName", fields.text("clusterName", fields.text("cluster", Instance.DEFAULT_CLUSTER))),
+                cluster(fields),
                 weight,
                 fields.bool("healthy", true),
                 fields.bool("enabled", fields.bool("enable", true)),

@@ -20,9 +20,10 @@ import java.util.stream.Collectors;
 
 /** Instance lists as JSON, each encoded once for all who ask for the same view of the same image. Any thread. */
 public final class ServiceLists {
+    public static final int POLL_INTERVAL_MS = 10_000;
+
     private static final long CACHE_BYTES = 64 * 1024 * 1024;
     private static final int ENTRY_OVERHEAD_BYTES = 400;
-    private static final int POLL_INTERVAL_MS = 10_000;
 
     /** What a client asks to see. {@code clusters} holds names joined by commas, and is blank for all. */
     public record View(ServiceName service, String clusters, boolean healthyOnly) {}
@@ -104,7 +105,11 @@ public final class ServiceLists {
         String groupedName = NamingRequests.groupedName(view.service);
         Json.Writer hosts = out -> {
             out.writeStartArray();
-            for (Instance instance : selection.instances()) host(out, groupedName, instance);
+            for (Instance instance : selection.instances()) {
+                out.writeStartObject();
+                host(out, groupedName, instance);
+                out.writeEndObject();
+            }
             out.writeEndArray();
         };
         if (key.style == NameStyle.NONE) return new Encoded(image.version(), Json.value(hosts));
@@ -124,11 +129,11 @@ public final class ServiceLists {
         }));
     }
 
-    private static void host(JsonGenerator out, String groupedName, Instance instance) throws IOException {
+    /** Writes the members of an instance. */
+    public static void host(JsonGenerator out, String groupedName, Instance instance) throws IOException {
         Endpoint at = instance.endpoint();
         Map<String, String> metadata = instance.metadata().toMap();
         HeartbeatTiming timing = HeartbeatTiming.of(metadata);
-        out.writeStartObject();
         out.writeStringField(
                 "instanceId",
                 instance.id().isEmpty()
@@ -147,6 +152,5 @@ public final class ServiceLists {
         out.writeNumberField("instanceHeartBeatTimeOut", timing.unhealthyMs());
         out.writeNumberField("ipDeleteTimeout", timing.removeMs());
         out.writeStringField("instanceIdGenerator", metadata.getOrDefault("preserved.instance.id.generator", "simple"));
-        out.writeEndObject();
     }
 }

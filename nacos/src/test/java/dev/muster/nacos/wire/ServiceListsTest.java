@@ -18,7 +18,7 @@ class ServiceListsTest {
 
     @Test
     void eachPushIsDatedLaterThanTheReplyAndThePushBeforeIt() {
-        try (Naming naming = new Naming(false)) {
+        try (Naming naming = new Naming(false, 1)) {
             ServiceLists lists = new ServiceLists(naming);
             ServiceLists.View view = new ServiceLists.View(new ServiceName("public", "G", "orders"), "", false);
             Supplier<ByteString> pushes = lists.forPushes(view, NameStyle.BARE);

@@ -67,6 +67,10 @@ public final class Distro {
         node.drain();
     }
 
+    public synchronized boolean isDraining() {
+        return node.isDraining();
+    }
+
     /** True on exactly one of the nodes that are ready and see each other, and on one in each part of a partition. */
     public synchronized boolean owns(ServiceName service, String cluster) {
         return node.owns(service, cluster);

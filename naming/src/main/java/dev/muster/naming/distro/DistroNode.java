@@ -43,7 +43,6 @@ final class DistroNode {
     private long digestMs;
     private boolean dialled;
     private boolean ready;
-    private boolean draining;
 
     DistroNode(long node, long run, Registry registry, LongSupplier monotonicMs, LongSupplier wallMs, Effects effects) {
         this.node = node;
@@ -85,7 +84,7 @@ final class DistroNode {
 
     /** A connection has ended. If this node ended it, what it had in the service is held for the client to return. */
     void disconnect(long connection, ServiceName service, boolean byThisNode) {
-        if (!byThisNode && !draining) {
+        if (!byThisNode && !isDraining()) {
             replace(connection, service, List.of(), Cause.CONNECTION_CLOSED);
             return;
         }
@@ -180,9 +179,12 @@ final class DistroNode {
     }
 
     void drain() {
-        draining = true;
         registrations.own().draining = true;
         sendDigests(monotonicMs.getAsLong());
+    }
+
+    boolean isDraining() {
+        return registrations.own().draining;
     }
 
     boolean owns(ServiceName service, String cluster) {
@@ -208,12 +210,14 @@ final class DistroNode {
             case REGISTRATION -> registrations.receive(origin, item.getRegistration(), now);
             case WITHDRAWAL -> {
                 Gossip.Registration gone = item.getWithdrawal();
-                registrations.withdraw(Items.service(gone.getService()), Items.instances(gone), gone.getStamp(), now);
+                registrations.withdraw(
+                        InstanceFormat.decode(gone.getService()), Items.instances(gone), gone.getStamp(), now);
             }
             case LEASE -> leases.merge(Items.lease(item.getLease(), lagMs), now);
             case BEAT -> {
                 Gossip.Beat beat = item.getBeat();
-                Lease lease = leases.find(Items.service(beat.getService()), InstanceFormat.decode(beat.getEndpoint()));
+                Lease lease = leases.find(
+                        InstanceFormat.decode(beat.getService()), InstanceFormat.decode(beat.getEndpoint()));
                 leases.beat(lease, beat.getBeatAt() + lagMs, now);
             }
             case FORWARD -> writer.onForward(partner, item.getForward(), lagMs, now);
@@ -287,13 +291,15 @@ final class DistroNode {
     }
 
     private void sendDigest(Partner partner, boolean wantsDigest) {
-        var digest =
-                repairs.digest().setServing(isServing()).setDraining(draining).setWantsDigest(wantsDigest);
+        var digest = repairs.digest()
+                .setServing(isServing())
+                .setDraining(isDraining())
+                .setWantsDigest(wantsDigest);
         partners.send(partner, Item.newBuilder().setDigest(digest).build());
     }
 
     private boolean isServing() {
-        return ready && !draining;
+        return ready && !isDraining();
     }
 
     private static boolean isSilent(Partner partner, long now) {

@@ -28,7 +28,7 @@ final class Items {
     static Item registration(Registration registration, Origin sender, boolean closed, long nowMs) {
         var item = Gossip.Registration.newBuilder()
                 .setClosed(closed)
-                .setService(service(registration.service))
+                .setService(InstanceFormat.encode(registration.service))
                 .setConnection(registration.connection)
                 .setStamp(registration.stamp);
         for (Instance instance : registration.instances) item.addInstances(InstanceFormat.encode(instance));
@@ -46,7 +46,7 @@ final class Items {
     static Item withdrawal(ServiceName service, Instance instance, long stamp) {
         return Item.newBuilder()
                 .setWithdrawal(Gossip.Registration.newBuilder()
-                        .setService(service(service))
+                        .setService(InstanceFormat.encode(service))
                         .addInstances(InstanceFormat.encode(instance))
                         .setStamp(stamp))
                 .build();
@@ -60,7 +60,7 @@ final class Items {
 
     static Item lease(Lease lease) {
         var item = Gossip.Lease.newBuilder()
-                .setService(service(lease.service))
+                .setService(InstanceFormat.encode(lease.service))
                 .setEndpoint(InstanceFormat.encode(lease.endpoint))
                 .setWriter(lease.version.writer)
                 .setStamp(lease.version.stamp)
@@ -73,7 +73,7 @@ final class Items {
     }
 
     static Lease lease(Gossip.Lease item, long lagMs) {
-        var copy = new Lease(service(item.getService()), InstanceFormat.decode(item.getEndpoint()));
+        var copy = new Lease(InstanceFormat.decode(item.getService()), InstanceFormat.decode(item.getEndpoint()));
         copy.instance = item.hasInstance() ? InstanceFormat.decode(item.getInstance(), true) : null;
         copy.version = Version.of(item.getWriter(), item.getStamp(), item.getSeenList());
         copy.writtenMs = item.getWrittenAt() + lagMs;
@@ -85,7 +85,7 @@ final class Items {
     static Item beat(Lease lease) {
         return Item.newBuilder()
                 .setBeat(Gossip.Beat.newBuilder()
-                        .setService(service(lease.service))
+                        .setService(InstanceFormat.encode(lease.service))
                         .setEndpoint(InstanceFormat.encode(lease.endpoint))
                         .setBeatAt(lease.beatMs))
                 .build();
@@ -94,7 +94,7 @@ final class Items {
     static Item forward(long id, LeaseWrite write) {
         var item = Gossip.Forward.newBuilder()
                 .setId(id)
-                .setService(service(write.service()))
+                .setService(InstanceFormat.encode(write.service()))
                 .setEndpoint(InstanceFormat.encode(write.endpoint()))
                 .setAskedAt(write.askedMs());
         if (write.instance() != null) item.setInstance(InstanceFormat.encode(write.instance()));
@@ -103,21 +103,10 @@ final class Items {
 
     static LeaseWrite write(Gossip.Forward item, long lagMs) {
         return new LeaseWrite(
-                service(item.getService()),
+                InstanceFormat.decode(item.getService()),
                 InstanceFormat.decode(item.getEndpoint()),
                 item.hasInstance() ? InstanceFormat.decode(item.getInstance(), true) : null,
                 item.getAskedAt() + lagMs);
-    }
-
-    static ServiceName service(Gossip.Service service) {
-        return new ServiceName(service.getNamespace(), service.getGroup(), service.getName());
-    }
-
-    private static Gossip.Service.Builder service(ServiceName service) {
-        return Gossip.Service.newBuilder()
-                .setNamespace(service.namespace())
-                .setGroup(service.group())
-                .setName(service.name());
     }
 
     private static int remainingMs(long untilMs, long nowMs) {

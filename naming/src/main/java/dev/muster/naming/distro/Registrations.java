@@ -4,6 +4,7 @@ import static dev.muster.naming.distro.ScanSchedule.NEVER;
 
 import dev.muster.naming.Change.Cause;
 import dev.muster.naming.Instance;
+import dev.muster.naming.InstanceFormat;
 import dev.muster.naming.Registry;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.format.Gossip;
@@ -77,7 +78,7 @@ final class Registrations {
     }
 
     void receive(Origin sender, Gossip.Registration item, long nowMs) {
-        ServiceName service = Items.service(item.getService());
+        ServiceName service = InstanceFormat.decode(item.getService());
         Origin origin = item.hasOrigin() ? inherited(item, nowMs) : sender;
         if (origin == null) return;
         Registration registration = shard(service).find(origin, item.getConnection(), service);

@@ -21,11 +21,12 @@ import org.jspecify.annotations.Nullable;
  * disagree with it. A round takes two seconds, or longer if there are more instances than the probe rate covers.
  */
 public final class HealthChecks extends VerticleBase {
+    public static final int RESULTS_TO_FLIP = 3;
+
     private static final int TICK_MS = 100;
     private static final int TICKS_PER_ROUND = 20;
     private static final int PROBES_PER_TICK = 100;
     private static final int MAX_PROBES_IN_FLIGHT = 2000;
-    private static final int RESULTS_TO_FLIP = 3;
 
     private record Target(ServiceName service, Endpoint endpoint) {}
 

@@ -39,7 +39,7 @@ public final class NamingMachine implements StateMachine<NamingMachine.Result> {
 
     private final Registry registry;
     private volatile TreePMap<ServiceName, StoredService> services = TreePMap.empty();
-    private long storedBytes;
+    private volatile long storedBytes;
 
     public NamingMachine(Registry registry) {
         this.registry = registry;
@@ -48,6 +48,11 @@ public final class NamingMachine implements StateMachine<NamingMachine.Result> {
     /** Any thread. The map is immutable. */
     Map<ServiceName, StoredService> services() {
         return services;
+    }
+
+    /** Any thread. */
+    long storedBytes() {
+        return storedBytes;
     }
 
     @Override
@@ -71,13 +76,14 @@ public final class NamingMachine implements StateMachine<NamingMachine.Result> {
         TreePMap<ServiceName, StoredService> all = services;
         StoredService before = all.getOrDefault(name, StoredService.NONE);
         if (command.hasClearSettings() && !before.instances().isEmpty()) return Result.HAS_INSTANCES;
+        long othersBytes = storedBytes - before.heapBytes();
         long maxBytes = command.getQuotaBytes() == 0
                 ? Long.MAX_VALUE
-                : before.heapBytes() + Math.max(0, command.getQuotaBytes() - storedBytes);
+                : Math.max(before.heapBytes(), command.getQuotaBytes() - othersBytes);
         StoredService after = change(before, command, stamp.index(), maxBytes);
         if (after.heapBytes() > maxBytes) return Result.OVER_QUOTA;
         if (hasTooMuchMetadata(after, command.getEditOverrides())) return Result.TOO_MUCH_METADATA;
-        storedBytes += after.heapBytes() - before.heapBytes();
+        storedBytes = othersBytes + after.heapBytes();
         new StoredChanges(registry, name, before, after, stamp.timeMs()).note(command);
         if (!(before.isEmpty() && after.isEmpty())) {
             services = after.isEmpty() ? all.minus(name) : all.plus(name, after);
@@ -111,7 +117,7 @@ public final class NamingMachine implements StateMachine<NamingMachine.Result> {
         OverrideEdit edit = OverrideFormat.decode(message);
         StoredService edited = service;
         for (Stored.Target target : message.getTargetsList()) {
-            InstanceKey key = OverrideFormat.key(target);
+            InstanceKey key = InstanceFormat.decode(target);
             InstanceOverride before = edited.override(key);
             if (message.getExpiry() && before.version() != target.getVersion()) continue;
             edited = edited.with(key, edit.applyTo(before, index));
@@ -123,7 +129,7 @@ public final class NamingMachine implements StateMachine<NamingMachine.Result> {
     private static boolean hasTooMuchMetadata(StoredService after, Stored.EditOverrides edit) {
         return !edit.getMetadata().isEmpty()
                 && edit.getTargetsList().stream()
-                        .anyMatch(target -> after.override(OverrideFormat.key(target))
+                        .anyMatch(target -> after.override(InstanceFormat.decode(target))
                                         .metadata()
                                         .size()
                                 > Metadata.MAX_BYTES);
@@ -159,8 +165,8 @@ public final class NamingMachine implements StateMachine<NamingMachine.Result> {
         for (Map.Entry<InstanceKey, InstanceOverride> override :
                 service.overrides().entrySet()) {
             command.setEditOverrides(OverrideFormat.encode(OverrideEdit.replacing(override.getValue()))
-                            .addTargets(OverrideFormat.target(
-                                    override.getKey(), override.getValue().version())))
+                            .addTargets(InstanceFormat.encode(override.getKey())
+                                    .setVersion(override.getValue().version())))
                     .build()
                     .writeDelimitedTo(out);
         }

@@ -5,6 +5,8 @@ import dev.muster.naming.InstanceKey;
 import dev.muster.naming.Registry;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.StoredService;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +22,7 @@ import java.util.stream.Collectors;
  * start, so a restart or a wrong wall clock can only make an override last longer. The node that is responsible for the
  * service proposes the expiry, which is void if the override has been edited since.
  */
-public final class OrphanedOverrides {
+public final class OrphanedOverrides extends VerticleBase {
     private static final int SWEEPS_PER_EXPIRY = 60;
     private static final long MIN_SWEEP_MS = 100;
     private static final int MAX_PER_COMMAND = 10_000;
@@ -47,13 +49,16 @@ public final class OrphanedOverrides {
         this.expiryMs = expiryMs;
     }
 
-    /** How often to {@link #sweep}. */
-    public long sweepMs() {
-        return Math.max(MIN_SWEEP_MS, expiryMs / SWEEPS_PER_EXPIRY);
+    /** Sweeps until undeployed. A sweep walks every override, so it runs on a worker. */
+    @Override
+    public Future<?> start() {
+        vertx.setPeriodic(
+                Math.max(MIN_SWEEP_MS, expiryMs / SWEEPS_PER_EXPIRY), timer -> context.executeBlocking(this::sweep));
+        return Future.succeededFuture();
     }
 
-    /** Walks every override, so not on an event loop. An expiry that fails is proposed again by the next sweep. */
-    public synchronized CompletableFuture<?> sweep() {
+    /** An expiry that fails is proposed again by the next sweep. */
+    synchronized CompletableFuture<?> sweep() {
         long now = runningMs.getAsLong();
         Map<Orphan, Long> found = new HashMap<>();
         List<CompletableFuture<?>> writes = new ArrayList<>();

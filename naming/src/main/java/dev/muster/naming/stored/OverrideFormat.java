@@ -1,7 +1,5 @@
 package dev.muster.naming.stored;
 
-import dev.muster.naming.InstanceFormat;
-import dev.muster.naming.InstanceKey;
 import dev.muster.naming.InstanceOverride;
 import dev.muster.naming.Metadata;
 import dev.muster.naming.OverrideEdit;
@@ -36,17 +34,5 @@ final class OverrideFormat {
                         message.hasEnabled() ? message.getEnabled() : null,
                         Metadata.fromBytes(message.getMetadata()),
                         0));
-    }
-
-    static Stored.Target target(InstanceKey key, long version) {
-        return Stored.Target.newBuilder()
-                .setEndpoint(InstanceFormat.encode(key.endpoint()))
-                .setCluster(key.cluster())
-                .setVersion(version)
-                .build();
-    }
-
-    static InstanceKey key(Stored.Target target) {
-        return new InstanceKey(InstanceFormat.decode(target.getEndpoint()), target.getCluster());
     }
 }

@@ -56,7 +56,7 @@ record StoredChanges(Registry registry, ServiceName name, StoredService before, 
     private void overrides(Stored.EditOverrides edit) {
         Cause cause = edit.getExpiry() ? Cause.OVERRIDE_EXPIRED : Cause.OPERATOR;
         for (Stored.Target target : edit.getTargetsList()) {
-            InstanceKey key = OverrideFormat.key(target);
+            InstanceKey key = InstanceFormat.decode(target);
             InstanceOverride now = after.override(key);
             if (now.equals(before.override(key))) continue;
             Kind kind = now.isEmpty() ? Kind.OVERRIDE_CLEARED : Kind.OVERRIDDEN;

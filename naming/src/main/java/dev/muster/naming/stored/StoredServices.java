@@ -37,6 +37,15 @@ public final class StoredServices {
         this.registry = registry;
     }
 
+    /** What counts against {@link #quotaBytes}. */
+    public long usedBytes() {
+        return machine.storedBytes();
+    }
+
+    public long quotaBytes() {
+        return quotaBytes;
+    }
+
     /** Adds the instance, or replaces the one at its endpoint. */
     public CompletableFuture<?> register(ServiceName service, Instance instance) {
         ProbePolicy.checkLiteral(instance.endpoint().ip());
@@ -73,7 +82,7 @@ public final class StoredServices {
     public CompletableFuture<?> override(ServiceName service, Collection<InstanceKey> instances, OverrideEdit edit) {
         registry.existing(service);
         Stored.EditOverrides.Builder message = OverrideFormat.encode(edit);
-        instances.forEach(key -> message.addTargets(OverrideFormat.target(key, 0)));
+        instances.forEach(key -> message.addTargets(InstanceFormat.encode(key)));
         return propose(StoredFormat.command(service).setEditOverrides(message));
     }
 
@@ -100,7 +109,8 @@ public final class StoredServices {
     CompletableFuture<?> expire(ServiceName service, Map<InstanceKey, Long> versions) {
         Stored.EditOverrides.Builder message =
                 OverrideFormat.encode(OverrideEdit.CLEAR_ALL).setExpiry(true);
-        versions.forEach((key, version) -> message.addTargets(OverrideFormat.target(key, version)));
+        versions.forEach(
+                (key, version) -> message.addTargets(InstanceFormat.encode(key).setVersion(version)));
         return propose(StoredFormat.command(service).setEditOverrides(message));
     }
 

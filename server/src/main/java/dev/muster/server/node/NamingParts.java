@@ -4,13 +4,19 @@ import dev.muster.consensus.LogNode;
 import dev.muster.consensus.StateMachine;
 import dev.muster.nacos.wire.NamingBackend;
 import dev.muster.nacos.wire.ServiceLists;
+import dev.muster.naming.Instance;
 import dev.muster.naming.Naming;
 import dev.muster.naming.distro.Distro;
+import dev.muster.naming.inquiry.ClusterClients;
+import dev.muster.naming.inquiry.Timelines;
+import dev.muster.naming.inquiry.Walker;
 import dev.muster.naming.stored.HealthChecks;
 import dev.muster.naming.stored.NamingMachine;
+import dev.muster.naming.stored.OrphanedOverrides;
 import dev.muster.naming.stored.StoredServices;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Builds naming. */
 final class NamingParts {
@@ -20,7 +26,8 @@ final class NamingParts {
 
     NamingParts(Basics basics) throws IOException {
         this.basics = basics;
-        naming = basics.own(new Naming(basics.data().usedBefore()));
+        naming = basics.own(
+                new Naming(basics.data().usedBefore(), basics.settings().maxInstancesPerClient()));
         machine = new NamingMachine(naming.registry());
     }
 
@@ -36,6 +43,20 @@ final class NamingParts {
         StoredServices stored = new StoredServices(
                 log, machine, naming.registry(), basics.settings().namingQuotaBytes());
         basics.deploy(new HealthChecks(stored, naming.distro()::owns));
-        return new NamingBackend(naming, stored, new ServiceLists(naming));
+        basics.deploy(new OrphanedOverrides(
+                stored,
+                naming.registry(),
+                service -> naming.distro().owns(service, Instance.DEFAULT_CLUSTER),
+                naming::runningMs,
+                TimeUnit.SECONDS.toMillis(basics.settings().overrideExpirySeconds())));
+        Walker walker = basics.own(new Walker());
+        return new NamingBackend(
+                naming,
+                stored,
+                new ServiceLists(naming),
+                new ClusterClients(
+                        naming, basics.questions(), walker, basics.settings().self()),
+                new Timelines(naming.registry(), basics.questions()),
+                walker);
     }
 }

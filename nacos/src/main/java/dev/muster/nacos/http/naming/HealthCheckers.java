@@ -45,7 +45,11 @@ final class HealthCheckers {
     }
 
     static Map<String, Object> describe(ClusterSettings cluster) {
-        if (cluster.check() != Check.HTTP) return Map.of("type", cluster.check().name());
+        return describe(cluster.check(), cluster);
+    }
+
+    static Map<String, Object> describe(Check check, ClusterSettings cluster) {
+        if (check != Check.HTTP) return Map.of("type", check.name());
         String headers = cluster.httpHeaders().toMap().entrySet().stream()
                 .map(header -> header.getKey() + ":" + header.getValue())
                 .collect(Collectors.joining("|"));

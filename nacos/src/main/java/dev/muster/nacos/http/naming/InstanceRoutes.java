@@ -8,6 +8,7 @@ import dev.muster.nacos.http.Api;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
+import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
@@ -15,8 +16,11 @@ import dev.muster.nacos.wire.NamingBackend;
 import dev.muster.nacos.wire.NamingRequests;
 import dev.muster.nacos.wire.ServiceLists;
 import dev.muster.nacos.wire.ServiceLists.NameStyle;
+import dev.muster.naming.Client;
+import dev.muster.naming.Endpoint;
 import dev.muster.naming.HeartbeatInstances;
 import dev.muster.naming.HeartbeatTiming;
+import dev.muster.naming.Listing;
 import dev.muster.naming.ServiceName;
 import io.vertx.core.http.HttpMethod;
 import java.util.Optional;
@@ -27,6 +31,7 @@ final class InstanceRoutes {
     private static final int BEAT_TAKEN = 10200;
     private static final int BEAT_UNKNOWN = 20404;
     private static final int INSTANCE_NOT_FOUND = 21003;
+    private static final int MAX_LABEL = 128;
 
     private final NamingBackend backend;
     private final HeartbeatInstances heartbeats;
@@ -71,7 +76,17 @@ final class InstanceRoutes {
                         Guard.client(WRITE, Request::serviceResource),
                         this::beat,
                         "/v1/ns/instance/beat",
-                        "/v2/ns/instance/beat");
+                        "/v2/ns/instance/beat")
+                .add(
+                        HttpMethod.POST,
+                        Guard.user(WRITE, Request::serviceResource),
+                        this::register,
+                        "/v3/admin/ns/instance")
+                .add(
+                        HttpMethod.DELETE,
+                        Guard.user(WRITE, Request::serviceResource),
+                        this::remove,
+                        "/v3/admin/ns/instance");
     }
 
     private void register(Request request, Response response) {
@@ -92,8 +107,47 @@ final class InstanceRoutes {
         ServiceLists.View view =
                 NamingRequests.view(request.service(), fields, clusters, fields.bool("healthyOnly", false));
         int udpPort = request.api() == Api.V1 ? fields.integer("udpPort", -1, NamingRequests.MAX_PORT, 0) : 0;
-        if (udpPort > 0) udp.subscribe(view, request.http().localAddress().hostAddress(), request.clientIp(), udpPort);
+        if (udpPort > 0) udp.subscribe(view, request.http().localAddress().hostAddress(), subscriber(request, udpPort));
         response.data(request.api() == Api.V3 ? lists.hostsOnly(view) : lists.forReply(view, NameStyle.GROUPED));
+    }
+
+    /** At the address of the socket, whatever a header may say: datagrams will be sent there. */
+    private static Client subscriber(Request request, int udpPort) {
+        Fields headers = request.headers("User-Agent");
+        return Client.at(
+                new Endpoint(request.http().remoteAddress().hostAddress(), udpPort),
+                true,
+                label(request.fields().text("app")),
+                label(headers.text("User-Agent")));
+    }
+
+    private static String label(String text) {
+        return text.length() <= MAX_LABEL ? text : "";
+    }
+
+    /** A client's deregistration of what is not its own quietly does nothing, but an operator must hear of it. */
+    private void remove(Request request, Response response) {
+        Endpoint endpoint = NamingRequests.endpoint(request.fields());
+        Listing.Kind removable =
+                request.fields().bool("ephemeral", true) ? Listing.Kind.HEARTBEAT : Listing.Kind.PERSISTENT;
+        response.after(
+                backend.walker()
+                        .walk(() -> backend.naming().registry().listings(request.service()).stream()
+                                .filter(listing ->
+                                        listing.registered().endpoint().equals(endpoint))
+                                .map(Listing::kind)
+                                .toList()),
+                kinds -> {
+                    if (!kinds.isEmpty() && !kinds.contains(removable)) {
+                        throw Fault.INVALID.because(endpoint.address()
+                                + switch (kinds.get(0)) {
+                                    case CONNECTION -> " lasts as long as its client's connection; disable it instead";
+                                    case HEARTBEAT -> " is ephemeral; give ephemeral=true";
+                                    case PERSISTENT -> " is persistent; give ephemeral=false";
+                                });
+                    }
+                    deregister(request, response);
+                });
     }
 
     private void registerOrBeat(Request request, Response response) {

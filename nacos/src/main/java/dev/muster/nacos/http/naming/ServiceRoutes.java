@@ -3,6 +3,7 @@ package dev.muster.nacos.http.naming;
 import static dev.muster.access.Action.READ;
 import static dev.muster.access.Action.WRITE;
 
+import com.google.protobuf.ByteString;
 import dev.muster.nacos.http.Api;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
@@ -13,78 +14,80 @@ import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.NameRule;
 import dev.muster.nacos.wire.NamingBackend;
-import dev.muster.nacos.wire.NamingRequests;
-import dev.muster.nacos.wire.Page;
 import dev.muster.nacos.wire.Refusal;
 import dev.muster.naming.ClusterSettings;
-import dev.muster.naming.Instance;
 import dev.muster.naming.Metadata;
 import dev.muster.naming.Registry;
-import dev.muster.naming.ServiceImage;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.ServiceSettings;
-import dev.muster.naming.StoredService;
 import dev.muster.naming.stored.StoredServices;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/** Listing services, and the settings of a service and of its clusters. */
+/** One service: its settings, and those of its clusters. */
 final class ServiceRoutes {
     private static final String[] SERVICE = {"/v1/ns/service", "/v2/ns/service", "/v3/admin/ns/service"};
+    private static final String NO_SELECTOR = "none";
 
+    private final NamingBackend backend;
     private final Registry registry;
     private final StoredServices stored;
 
     ServiceRoutes(NamingBackend backend) {
+        this.backend = backend;
         this.registry = backend.naming().registry();
         this.stored = backend.storedServices();
     }
 
     void addTo(Routes routes) {
-        routes.add(HttpMethod.GET, Guard.anyClient(READ), this::list, "/v1/ns/service/list", "/v2/ns/service/list")
-                .add(HttpMethod.GET, Guard.user(READ, Request::serviceResource), this::detail, SERVICE)
+        Guard<Request> read = Guard.user(READ, Request::serviceResource);
+        Guard<Request> write = Guard.user(WRITE, Request::serviceResource);
+        routes.add(HttpMethod.GET, read, new Walking(backend, this::detail), SERVICE)
+                .add(HttpMethod.GET, read, new Walking(backend, this::catalogEntry), "/v1/ns/catalog/service")
+                .add(HttpMethod.POST, write, this::create, SERVICE)
+                .add(HttpMethod.PUT, write, this::update, SERVICE)
+                .add(HttpMethod.DELETE, write, this::delete, SERVICE)
+                .add(HttpMethod.PUT, write, this::updateCluster, "/v1/ns/cluster", "/v3/admin/ns/cluster")
                 .add(
-                        HttpMethod.POST,
-                        Guard.user(WRITE, Request::serviceResource),
-                        (request, response) ->
-                                response.okAfter(stored.create(request.service(), settings(request.fields()))),
-                        SERVICE)
+                        HttpMethod.GET,
+                        Guard.anyUser(READ),
+                        ServiceRoutes::selectorTypes,
+                        "/v1/ns/service/selector/types",
+                        "/v3/admin/ns/service/selector/types")
                 .add(
-                        HttpMethod.PUT,
-                        Guard.user(WRITE, Request::serviceResource),
-                        (request, response) ->
-                                response.okAfter(stored.update(request.service(), settings(request.fields()))),
-                        SERVICE)
-                .add(
-                        HttpMethod.DELETE,
-                        Guard.user(WRITE, Request::serviceResource),
-                        (request, response) -> response.okAfter(stored.delete(request.service())),
-                        SERVICE)
-                .add(
-                        HttpMethod.PUT,
-                        Guard.user(WRITE, Request::serviceResource),
-                        this::updateCluster,
-                        "/v1/ns/cluster",
-                        "/v3/admin/ns/cluster");
+                        HttpMethod.GET,
+                        Guard.anyUser(READ),
+                        ServiceRoutes::checkers,
+                        "/v1/ns/health/checkers",
+                        "/v3/admin/ns/health/checkers");
     }
 
-    private void list(Request request, Response response) {
-        Fields fields = request.fields();
-        Page page = Page.of(fields, 20);
-        List<String> names = registry.names(NameRule.namespace(fields, "namespaceId"), NamingRequests.group(fields));
-        response.data(Json.object(out -> {
-            out.writeNumberField("count", names.size());
-            Json.field(out, request.api() == Api.V1 ? "doms" : "services", page.cut(names));
-        }));
+    private ByteString detail(Request request) {
+        ServiceName service = request.service();
+        return Json.object(out -> ServiceJson.detail(out, request.api(), service, registry.existing(service)));
+    }
+
+    private ByteString catalogEntry(Request request) {
+        ServiceName service = request.service();
+        if (!registry.exists(service)) throw Fault.NOT_FOUND.because(service + " does not exist");
+        return Json.object(out -> ServiceJson.catalogEntry(out, service, registry.image(service)));
+    }
+
+    private void create(Request request, Response response) {
+        response.okAfter(stored.create(request.service(), settings(request.fields())));
+    }
+
+    private void update(Request request, Response response) {
+        response.okAfter(stored.update(request.service(), settings(request.fields())));
+    }
+
+    private void delete(Request request, Response response) {
+        response.okAfter(stored.delete(request.service()));
     }
 
     private static ServiceSettings settings(Fields fields) {
-        String selector = fields.object("selector").text("type", "none");
-        if (!selector.equals("none"))
+        String selector = fields.object("selector").text("type", NO_SELECTOR);
+        if (!selector.equals(NO_SELECTOR))
             throw Fault.UNSUPPORTED.because("selectors of type " + Refusal.quote(selector) + " are not supported");
         double threshold = fields.number("protectThreshold", 0);
         if (!(threshold >= 0 && threshold <= 1)) throw Fields.invalid("protectThreshold", "from 0 to 1", threshold);
@@ -97,44 +100,16 @@ final class ServiceRoutes {
         response.okAfter(stored.updateCluster(request.service(), cluster, HealthCheckers.read(fields)));
     }
 
-    private void detail(Request request, Response response) {
-        ServiceName service = request.service();
-        ServiceImage image = registry.existing(service);
-        StoredService kept = image.stored();
-        ServiceSettings settings = Objects.requireNonNullElse(kept.settings(), new ServiceSettings(0, Metadata.EMPTY));
-        Api api = request.api();
-        Map<String, Object> clusters = new TreeMap<>();
-        Stream.concat(
-                        kept.clusters().keySet().stream(),
-                        image.instances().stream().map(Instance::cluster))
-                .forEach(name -> clusters.computeIfAbsent(name, same -> describe(api, name, kept.cluster(name))));
-        response.data(Json.object(out -> {
-            out.writeStringField(api == Api.V2 ? "namespace" : "namespaceId", service.namespace());
-            out.writeStringField("groupName", service.group());
-            out.writeStringField(api == Api.V1 ? "name" : "serviceName", service.name());
-            out.writeNumberField("protectThreshold", settings.protectThreshold());
-            Json.field(out, "metadata", settings.metadata().toMap());
-            Json.field(out, "selector", Map.of("type", "none", "contextType", "NONE"));
-            if (api == Api.V1) {
-                Json.field(out, "clusters", List.copyOf(clusters.values()));
-            } else {
-                Json.field(out, "clusterMap", clusters);
-                out.writeBooleanField("ephemeral", kept.instances().isEmpty());
-            }
-        }));
+    private static void selectorTypes(Request request, Response response) {
+        ByteString types = Lists.texts(List.of(NO_SELECTOR));
+        response.data(
+                request.api() == Api.V1 ? Json.object(out -> out.writeNumberField("code", 200), "data", types) : types);
     }
 
-    private static Map<String, Object> describe(Api api, String name, ClusterSettings cluster) {
-        return Map.of(
-                api == Api.V1 ? "name" : "clusterName",
-                name,
-                "healthChecker",
-                HealthCheckers.describe(cluster),
-                "healthyCheckPort",
-                cluster.checkPort(),
-                "useInstancePortForCheck",
-                cluster.useInstancePort(),
-                "metadata",
-                cluster.metadata().toMap());
+    private static void checkers(Request request, Response response) {
+        response.data(Json.object(out -> {
+            for (ClusterSettings.Check check : ClusterSettings.Check.values())
+                Json.field(out, check.name(), HealthCheckers.describe(check, ClusterSettings.DEFAULT));
+        }));
     }
 }

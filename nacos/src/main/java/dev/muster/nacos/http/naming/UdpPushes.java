@@ -9,6 +9,7 @@ import dev.muster.nacos.wire.Refusal;
 import dev.muster.nacos.wire.ServiceLists;
 import dev.muster.nacos.wire.ServiceLists.NameStyle;
 import dev.muster.nacos.wire.Wakeup;
+import dev.muster.naming.Client;
 import dev.muster.naming.Naming;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -72,16 +73,16 @@ public final class UdpPushes extends VerticleBase {
     }
 
     /** Any thread. Past the limit, further clients are left to their polling. */
-    void subscribe(ServiceLists.View asked, String localIp, String ip, int port) {
+    void subscribe(ServiceLists.View asked, String localIp, Client client) {
         ServiceLists.View view = new ServiceLists.View(asked.service(), asked.clusters(), false);
-        subscriptions.compute(new Target(view, localIp, ip, port), (target, known) -> {
+        subscriptions.compute(new Target(view, localIp, client.ip(), client.port()), (target, known) -> {
             if (known != null) {
                 known.askedMs = naming.runningMs();
                 return known;
             }
             if (subscriptions.size() >= MAX_SUBSCRIPTIONS) return null;
             Subscription added = new Subscription(target);
-            naming.subscriptions().subscribe(view.service(), added.wakeup);
+            naming.subscriptions().subscribe(view.service(), added.wakeup, client);
             return added;
         });
     }
