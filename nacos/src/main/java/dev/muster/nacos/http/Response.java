@@ -139,7 +139,7 @@ public final class Response {
                     .onSuccess(sent -> context.runOnContext(next -> stream(rest.substring(SLICE_BYTES))));
     }
 
-    private static ByteString envelope(int code, String message, ByteString data) {
+    public static ByteString envelope(int code, String message, ByteString data) {
         Json.Writer members = out -> {
             out.writeNumberField("code", code);
             out.writeStringField("message", message);

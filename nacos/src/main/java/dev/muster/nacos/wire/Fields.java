@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -153,6 +154,14 @@ public final class Fields {
             pairs.put(pair.substring(0, at).strip(), pair.substring(at + 1).strip());
         }
         return pairs;
+    }
+
+    /** A list of texts; empty if absent. */
+    public List<String> texts(String name) {
+        Object value = values.get(name);
+        if (value == null) return List.of();
+        if (!(value instanceof List<?> items)) throw invalid(name, "a list", value);
+        return items.stream().filter(Objects::nonNull).map(Object::toString).toList();
     }
 
     public static Refusal missing(String name) {
