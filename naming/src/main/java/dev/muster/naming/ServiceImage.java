@@ -25,6 +25,8 @@ public final class ServiceImage {
     /** Made by the first reader, outside the registry's lock. */
     private volatile @Nullable List<Instance> overridden;
 
+    private volatile long fingerprint;
+
     ServiceImage(List<Instance> registered, StoredService stored, long version) {
         this.registered = registered;
         this.stored = stored;
@@ -60,6 +62,15 @@ public final class ServiceImage {
 
     /** Stands for the content, so nodes that hold the same agree on it, as they do not on {@link #version}. */
     public long fingerprint() {
+        long known = fingerprint;
+        if (known == 0) {
+            known = hashContent();
+            fingerprint = known;
+        }
+        return known;
+    }
+
+    private long hashContent() {
         long sum = spread(Objects.hashCode(stored.settings()));
         for (Instance instance : registered) sum += spread(instance.hashCode());
         for (InstanceOverride override : stored.overrides().values()) sum += spread(override.hashCode());

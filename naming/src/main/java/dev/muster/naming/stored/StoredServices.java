@@ -74,7 +74,7 @@ public final class StoredServices {
 
     /** Removes a service that has no instances, with its settings and overrides. */
     public CompletableFuture<?> delete(ServiceName service) {
-        if (!registry.existing(service).instances().isEmpty()) throw notEmpty(service);
+        if (!registry.existing(service).registered().isEmpty()) throw notEmpty(service);
         return propose(StoredFormat.command(service).setClearSettings(true));
     }
 
