@@ -30,6 +30,10 @@ public record Attributes(
         return merged.equals(old) ? old : merged;
     }
 
+    public Attributes withEncryptedDataKey(String key) {
+        return new Attributes(type, appName, description, tags, use, effect, schema, key);
+    }
+
     public int length() {
         return type.length()
                 + appName.length()

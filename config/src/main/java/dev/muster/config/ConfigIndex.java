@@ -36,16 +36,9 @@ public record ConfigIndex(
         return new Versions(key, configs.get(key), grays.getOrDefault(key, List.of()));
     }
 
-    /** What a client at {@code ip} gets. {@code tag} is empty if it has none. */
+    /** As {@link Versions#servedTo}, and allocates nothing for a config without variants. */
     public @Nullable Config servedTo(ConfigKey key, String ip, String tag) {
-        List<Config> variants = grays.get(key);
-        if (variants != null) {
-            for (Config variant : variants) {
-                Gray gray = variant.gray();
-                if (gray != null && gray.matches(ip, tag)) return variant;
-            }
-        }
-        return configs.get(key);
+        return grays.containsKey(key) ? versions(key).servedTo(ip, tag) : configs.get(key);
     }
 
     /** The formal versions of one namespace, by group and data id. */
@@ -71,6 +64,10 @@ public record ConfigIndex(
 
     public boolean hasNamespace(String id) {
         return id.equals(Namespace.PUBLIC) || namespaces.containsKey(id);
+    }
+
+    public Capacity capacity(Capacity.Scope scope) {
+        return capacities.getOrDefault(scope, new Capacity(scope, 0, 0, 0, 0));
     }
 
     /** How many configs count against a quota. */
@@ -140,8 +137,7 @@ public record ConfigIndex(
         scopes.add(new Capacity.Scope(Capacity.Kind.NAMESPACE, key.namespace()));
         if (key.namespace().equals(Namespace.PUBLIC)) scopes.add(new Capacity.Scope(Capacity.Kind.GROUP, key.group()));
         for (Capacity.Scope scope : scopes) {
-            Capacity capacity = capacities.get(scope);
-            if (capacity == null) continue;
+            Capacity capacity = capacity(scope);
             if (capacity.maxSize() > 0 && publication.content().size() > capacity.maxSize()) {
                 throw new ConfigRefusedException("'" + key.dataId() + "' has "
                         + publication.content().size() + " bytes, but the maxSize of " + scope.describe() + " is "

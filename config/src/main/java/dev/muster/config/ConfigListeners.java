@@ -1,18 +1,26 @@
 package dev.muster.config;
 
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
+import org.jspecify.annotations.Nullable;
 
-/** Tells listeners when the content of a config or its variants change. Any thread. */
+/** Tells listeners when the content that they are served changes. Any thread. */
 public final class ConfigListeners {
     public interface Listener {
         /** Called once the store shows the change, on the writer's thread; must not block. */
         void changed();
+
+        /** This and the tag choose the variant that the listener is served. */
+        default String ip() {
+            return "";
+        }
+
+        default String tag() {
+            return "";
+        }
     }
 
     /** Hears of every key, but only of the content of formal versions. */
@@ -50,25 +58,20 @@ public final class ConfigListeners {
         return Collections.unmodifiableMap(listeners);
     }
 
-    /** A store calls this once it shows {@code after}. Nobody is told unless some client would be served other content. */
+    /** A store calls this once it shows {@code after}. Only those who would now be served other content are told. */
     public void changed(Versions before, Versions after) {
         ConfigKey key = after.key();
-        boolean formal = !Config.md5OrEmpty(before.formal()).equals(Config.md5OrEmpty(after.formal()));
-        if (formal || !sameVariants(before.grays(), after.grays())) {
-            listeners.getOrDefault(key, Set.of()).forEach(Listener::changed);
+        for (Listener listener : listeners.getOrDefault(key, Set.of())) {
+            String ip = listener.ip();
+            String tag = listener.tag();
+            if (differ(before.servedTo(ip, tag), after.servedTo(ip, tag))) listener.changed();
         }
-        if (formal) {
+        if (differ(before.formal(), after.formal())) {
             for (Observer observer : observers) observer.changed(key, Change.Kind.of(before.formal(), after.formal()));
         }
     }
 
-    private static boolean sameVariants(List<Config> before, List<Config> after) {
-        if (before.size() != after.size()) return false;
-        for (int i = 0; i < before.size(); i++) {
-            Config one = before.get(i);
-            Config other = after.get(i);
-            if (!one.md5().equals(other.md5()) || !Objects.equals(one.gray(), other.gray())) return false;
-        }
-        return true;
+    private static boolean differ(@Nullable Config one, @Nullable Config other) {
+        return !Config.md5OrEmpty(one).equals(Config.md5OrEmpty(other));
     }
 }

@@ -69,6 +69,11 @@ public interface ConfigStore {
      */
     CompletableFuture<?> load(List<Item> items);
 
+    /** Compares what this node serves with the truth, and mends it. The default suits a store whose memory is the truth. */
+    default CompletableFuture<?> reload() {
+        return CompletableFuture.completedFuture(true);
+    }
+
     /** The formal version. Throws {@link UnsureException} instead of returning null if this node may be behind. */
     default @Nullable Config get(ConfigKey key) {
         return get(key, "", "");
@@ -90,11 +95,6 @@ public interface ConfigStore {
         boolean behind = isBehind();
         if (md5.equals(Config.md5OrEmpty(index().servedTo(key, ip, tag)))) return false;
         return !behind || md5.isEmpty() || remembers(key, md5);
-    }
-
-    /** For a client that no variant matches. */
-    default boolean isOutdated(ConfigKey key, String md5) {
-        return isOutdated(key, "", "", md5);
     }
 
     record HistoryPage(int total, List<Change> changes) {}

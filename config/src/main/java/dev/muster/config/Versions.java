@@ -34,6 +34,15 @@ public record Versions(ConfigKey key, @Nullable Config formal, List<Config> gray
         return null;
     }
 
+    /** What a client at {@code ip} gets. {@code tag} is empty if it has none. */
+    public @Nullable Config servedTo(String ip, String tag) {
+        for (Config variant : grays) {
+            Gray gray = variant.gray();
+            if (gray != null && gray.matches(ip, tag)) return variant;
+        }
+        return formal;
+    }
+
     /** With {@code version} under that name, or with nothing there if it is null. */
     public Versions with(String grayName, @Nullable Config version) {
         if (grayName.equals(Gray.FORMAL)) return new Versions(key, version, grays);

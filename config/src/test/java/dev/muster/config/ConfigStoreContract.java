@@ -31,6 +31,13 @@ public abstract class ConfigStoreContract {
             new Attributes("yaml", "shop", "words", "b,a", "use", "effect", "schema", "key");
     private static final Capacity.Scope PUBLIC = new Capacity.Scope(Capacity.Kind.NAMESPACE, "public");
 
+    private record Counting(String ip, AtomicInteger told) implements ConfigListeners.Listener {
+        @Override
+        public void changed() {
+            told.incrementAndGet();
+        }
+    }
+
     private final ConfigListeners listeners = new ConfigListeners();
     private ConfigStore store;
 
@@ -86,25 +93,28 @@ public abstract class ConfigStoreContract {
     }
 
     @Test
-    protected void listenersAreToldOnlyWhenSomeClientWouldGetOtherContent() {
-        AtomicInteger told = new AtomicInteger();
+    protected void aListenerIsToldOnlyWhenItWouldGetOtherContent() {
+        AtomicInteger plain = new AtomicInteger();
+        AtomicInteger inBeta = new AtomicInteger();
         List<Change.Kind> observed = new CopyOnWriteArrayList<>();
-        listeners.add(KEY, told::incrementAndGet);
+        listeners.add(KEY, plain::incrementAndGet);
+        listeners.add(KEY, new Counting("127.0.0.3", inBeta));
         listeners.observe((key, kind) -> observed.add(kind));
 
         store.remove(KEY, AUTHOR).join();
         publish(publication(KEY, "one"));
         publish(publication(KEY, "one"));
-        assertThat(told).hasValue(1);
         publish(publication(KEY, "beta").as(BETA));
         publish(publication(KEY, "beta").as(BETA));
-        assertThat(told).hasValue(2);
+        assertThat(List.of(plain.get(), inBeta.get())).containsExactly(1, 2);
+        publish(publication(KEY, "two"));
+        assertThat(List.of(plain.get(), inBeta.get())).containsExactly(2, 2);
         publish(publication(KEY, "beta").as(Gray.beta(List.of("127.0.0.9"))));
         store.removeGray(KEY, "beta", AUTHOR).join();
-        publish(publication(KEY, "two"));
+        assertThat(List.of(plain.get(), inBeta.get())).containsExactly(2, 3);
         store.remove(KEY, AUTHOR).join();
 
-        assertThat(told).hasValue(6);
+        assertThat(List.of(plain.get(), inBeta.get())).containsExactly(3, 4);
         assertThat(observed).containsExactly(Change.Kind.CREATE, Change.Kind.UPDATE, Change.Kind.DELETE);
     }
 

@@ -38,6 +38,15 @@ public final class EmbeddedConfigStore implements ConfigStore {
         this.limits = StoredFormat.encode(limits);
     }
 
+    /** What counts against {@link #quotaBytes}. */
+    public long usedBytes() {
+        return machine.state().currentBytes();
+    }
+
+    public long quotaBytes() {
+        return limits.getQuotaBytes();
+    }
+
     @Override
     public ConfigIndex index() {
         return machine.state().index();

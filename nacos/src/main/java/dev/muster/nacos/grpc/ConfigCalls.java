@@ -2,30 +2,39 @@ package dev.muster.nacos.grpc;
 
 import static dev.muster.access.Action.READ;
 import static dev.muster.access.Action.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.muster.config.Author;
 import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigListeners;
 import dev.muster.config.Publication;
+import dev.muster.nacos.wire.ClientInfo;
 import dev.muster.nacos.wire.ConfigBackend;
 import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.ConfigRequests;
+import dev.muster.nacos.wire.ConfigWatcher;
 import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.GrayRequests;
 import dev.muster.nacos.wire.Guard;
+import dev.muster.nacos.wire.ListenRights;
 import dev.muster.nacos.wire.Resources;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The configuration requests. */
+/** The configuration requests of one event loop. */
 final class ConfigCalls {
     /** The client answers this code by deleting its local copy, so nothing else may use it. */
     private static final int CONFIG_NOT_FOUND = 300;
 
     /** A config as one listener names it. The client matches the tenant by its own spelling: absent, empty or public. */
-    private record Listened(ConfigKey key, @Nullable String tenant) {
+    private record Listened(
+            Session session, ConfigKey key, @Nullable String tenant) {
         void write(JsonGenerator out) throws IOException {
             out.writeStringField("dataId", key.dataId());
             out.writeStringField("group", key.group());
@@ -35,6 +44,7 @@ final class ConfigCalls {
 
     private final ConfigBackend backend;
     private final ConfigJson json;
+    private final Map<Listened, ConfigWatcher> watchers = new HashMap<>();
 
     ConfigCalls(ConfigBackend backend) {
         this.json = backend.json();
@@ -52,7 +62,7 @@ final class ConfigCalls {
                             out.writeNumberField("lastModified", 0);
                             out.writeBooleanField("beta", false);
                         },
-                        (session, request, reply) -> query(request, reply)),
+                        this::query),
                 RequestType.of("ConfigPublish", write, this::publish),
                 RequestType.of("ConfigRemove", write, this::remove),
                 new RequestType(
@@ -62,39 +72,44 @@ final class ConfigCalls {
                         this::listen));
     }
 
-    private void query(Fields request, Reply reply) {
-        Config config = backend.config(key(request), request.text("tag"));
+    private void query(Session session, Fields request, Reply reply) {
+        ConfigKey key = key(request);
+        Config config = backend.read(key, session.clientIp(), tag(session), request.text("tag"));
         if (config == null) reply.refuse(CONFIG_NOT_FOUND, ConfigRequests.NOT_FOUND);
-        else reply.send(json.queryResponse(config));
+        else reply.send(json.queryResponse(config, backend.type(key, config)));
     }
 
     private void publish(Session session, Fields request, Reply reply) {
+        Fields extras = request.object("additionMap");
         Publication publication = ConfigRequests.publication(
-                key(request), request, request.object("additionMap"), request.text("casMd5"), session.clientIp());
-        reply.okAfter(backend.publish(publication), out -> {});
+                key(request), request, extras, request.text("casMd5"), author(session, extras));
+        reply.okAfter(backend.publish(GrayRequests.aimed(publication, extras, extras.text("betaIps"))), out -> {});
     }
 
     private void remove(Session session, Fields request, Reply reply) {
-        ConfigRequests.refuseGray(request);
-        reply.okAfter(
-                backend.store().remove(key(request), ConfigRequests.author(request, session.clientIp())), out -> {});
+        reply.okAfter(backend.remove(key(request), request, author(session, request)), out -> {});
     }
 
     private void listen(Session session, Fields request, Reply reply) {
         boolean listen = request.bool("listen", true);
+        ClientInfo info = session.client();
+        var client = new ConfigWatcher.Client(info.ip(), tag(session), info.app(), info.version(), info.connectionId());
+        ListenRights rights = new ListenRights(session.caller());
         List<Listened> changed = new ArrayList<>();
         for (Fields item : request.objects("configListenContexts")) {
             String tenant = item.exact("tenant");
             ConfigKey key = ConfigRequests.listenedKey(item.text("dataId"), item.text("group"), tenant);
             if (key == null) continue;
-            Listened listened = new Listened(key, tenant);
-            if (listen) {
-                watch(session, listened);
-                if (backend.store().isOutdated(key, item.text("md5"))) changed.add(listened);
+            Listened listened = new Listened(session, key, tenant);
+            if (listen && rights.allow(key)) {
+                String md5 = item.text("md5");
+                watch(listened, client).holds(md5);
+                if (backend.store().isOutdated(key, client.ip(), client.tag(), md5)) changed.add(listened);
             } else {
                 session.unwatch(listened);
             }
         }
+        rights.refuseIfNoneAllowed();
         reply.ok(out -> {
             out.writeArrayFieldStart("changedConfigs");
             for (Listened listened : changed) {
@@ -106,12 +121,27 @@ final class ConfigCalls {
         });
     }
 
-    private void watch(Session session, Listened listened) {
+    private ConfigWatcher watch(Listened listened, ConfigWatcher.Client client) {
         ConfigListeners listeners = backend.listeners();
-        session.watch(listened, id -> Message.push("ConfigChangeNotifyRequest", id, listened::write), wakeup -> {
-            listeners.add(listened.key, wakeup);
-            return () -> listeners.remove(listened.key, wakeup);
-        });
+        listened.session.watch(
+                listened, id -> Message.push("ConfigChangeNotifyRequest", id, listened::write), wakeup -> {
+                    ConfigWatcher watcher = new ConfigWatcher(client, wakeup);
+                    watchers.put(listened, watcher);
+                    listeners.add(listened.key, watcher);
+                    return () -> {
+                        watchers.remove(listened);
+                        listeners.remove(listened.key, watcher);
+                    };
+                });
+        return requireNonNull(watchers.get(listened));
+    }
+
+    private static String tag(Session session) {
+        return GrayRequests.tagOf(session.client().labels());
+    }
+
+    private static Author author(Session session, Fields claims) {
+        return ConfigRequests.author(claims, session.clientIp(), session.caller());
     }
 
     private static ConfigKey key(Fields request) {

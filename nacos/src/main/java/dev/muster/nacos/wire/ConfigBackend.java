@@ -1,10 +1,14 @@
 package dev.muster.nacos.wire;
 
+import dev.muster.config.Attributes;
+import dev.muster.config.Author;
 import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigListeners;
 import dev.muster.config.ConfigStore;
+import dev.muster.config.Gray;
 import dev.muster.config.Publication;
+import dev.muster.config.UnsureException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +26,48 @@ public record ConfigBackend(ConfigStore store, ConfigListeners listeners, Config
         });
     }
 
-    /** Null if there is no such config. No config has a variant for a tag. */
-    public @Nullable Config config(ConfigKey key, String tag) {
-        return tag.isEmpty() ? store.get(key) : null;
+    /**
+     * What a client is served, or null if there is nothing.
+     *
+     * @param ownTag the tag that the client carries on every request; it gets the formal version if no variant has it
+     * @param askedTag the tag that this request asks for, which only a variant satisfies
+     */
+    public @Nullable Config read(ConfigKey key, String ip, String ownTag, String askedTag) {
+        if (askedTag.isEmpty()) return store.get(key, ip, ownTag);
+        boolean behind = store.isBehind();
+        Config config = store.index().servedTo(key, ip, askedTag);
+        if (config != null && config.gray() != null) return config;
+        if (behind) throw new UnsureException();
+        return null;
+    }
+
+    /** A variant has the type of the formal version. */
+    public String type(ConfigKey key, Config version) {
+        Config typed =
+                version.gray() == null ? version : store.index().configs().get(key);
+        return typed == null ? ConfigRequests.DEFAULT_TYPE : typed.attributes().type();
+    }
+
+    /**
+     * Publishes the content of a version again, as the variant {@code gray} or as the formal version. A version with no type
+     * (a variant, or history that an old Nacos wrote) takes the formal version's present attributes.
+     */
+    public Publication revival(ConfigKey key, Config version, @Nullable Gray gray, Author author, String casMd5) {
+        Attributes attributes = version.attributes();
+        if (gray == null && attributes.type().isEmpty()) {
+            Config formal = store.index().configs().get(key);
+            Attributes present = formal != null
+                    ? formal.attributes()
+                    : new Attributes(ConfigRequests.DEFAULT_TYPE, attributes.appName(), "", "", "", "", "", "");
+            attributes = present.withEncryptedDataKey(attributes.encryptedDataKey());
+        }
+        return new Publication(
+                key, version.content(), version.md5(), attributes, author, ConfigRequests.expectedMd5(casMd5), gray);
+    }
+
+    /** Removes the variant that the request names, or if it names none the whole config. */
+    public CompletableFuture<?> remove(ConfigKey key, Fields request, Author author) {
+        String grayName = GrayRequests.removed(request, store.index().versions(key));
+        return grayName.equals(Gray.FORMAL) ? store.remove(key, author) : store.removeGray(key, grayName, author);
     }
 }

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.ByteString;
 import dev.muster.config.Config;
+import dev.muster.config.Gray;
 
 /** Configs as JSON. All the listeners of a config read it at once, so large content is escaped once for all. Any thread. */
 public final class ConfigJson {
@@ -23,13 +24,15 @@ public final class ConfigJson {
     }
 
     /** The reply to a read, over gRPC and on the v3 client route. */
-    public ByteString queryResponse(Config config) {
+    public ByteString queryResponse(Config config, String type) {
         return withContent(config, out -> {
             Results.succeeded(out);
             out.writeStringField("md5", config.md5());
-            out.writeStringField("contentType", config.attributes().type());
+            out.writeStringField("contentType", type);
             out.writeNumberField("lastModified", config.modifiedMs());
-            out.writeBooleanField("beta", false);
+            Gray gray = config.gray();
+            out.writeBooleanField("beta", gray != null && gray.type().equals(Gray.BETA));
+            if (gray != null && gray.type().equals(Gray.TAG)) out.writeStringField("tag", gray.expression());
         });
     }
 

@@ -1,11 +1,11 @@
 package dev.muster.nacos.wire;
 
 import com.google.protobuf.ByteString;
+import dev.muster.access.Caller;
 import dev.muster.config.Attributes;
 import dev.muster.config.Author;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.Publication;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +17,8 @@ public final class ConfigRequests {
 
     /** With the rest of a reply, this fits the 10 MiB that the SDKs can read. */
     public static final int MAX_CONTENT_BYTES = 10_400_000;
+
+    public static final String DEFAULT_TYPE = "text";
 
     private static final int MAX_ATTRIBUTE = 32 * 1024;
     private static final int MAX_LABEL = 256;
@@ -41,16 +43,19 @@ public final class ConfigRequests {
         return valid ? new ConfigKey(namespace, group, dataId) : null;
     }
 
-    /** The attributes are in {@code extras}, under either of the spellings that the protocols use. */
+    /** As the other form, for a caller who has not logged in. */
     public static Publication publication(ConfigKey key, Fields fields, Fields extras, String casMd5, String clientIp) {
-        refuseGray(extras);
+        return publication(key, fields, extras, casMd5, claimedAuthor(extras, clientIp));
+    }
+
+    /** A formal version. The attributes are in {@code extras}, under either of the spellings that the protocols use. */
+    public static Publication publication(ConfigKey key, Fields fields, Fields extras, String casMd5, Author author) {
         String type = extras.text("type").toLowerCase(Locale.ROOT);
         String dataKey = bounded(extras, "encryptedDataKey", MAX_ATTRIBUTE);
         // It goes back to clients in a header.
         if (!isPrintableAscii(dataKey)) throw Fields.invalid("encryptedDataKey", "printable ASCII", dataKey);
-        if (casMd5.length() > MAX_LABEL) throw Fields.invalid("casMd5", "an md5 in hex", casMd5);
         Attributes attributes = new Attributes(
-                TYPES.contains(type) ? type : "text",
+                TYPES.contains(type) ? type : DEFAULT_TYPE,
                 bounded(extras, "appName", MAX_LABEL),
                 bounded(extras, "desc", MAX_ATTRIBUTE),
                 bounded(extras, extras.has("configTags") ? "configTags" : "config_tags", MAX_ATTRIBUTE),
@@ -58,22 +63,25 @@ public final class ConfigRequests {
                 bounded(extras, "effect", MAX_ATTRIBUTE),
                 bounded(extras, "schema", MAX_ATTRIBUTE),
                 dataKey);
-        return new Publication(
-                key, content(fields), attributes, author(extras, clientIp), casMd5.toLowerCase(Locale.ROOT));
+        return new Publication(key, content(fields), attributes, author, expectedMd5(casMd5));
+    }
+
+    static String expectedMd5(String casMd5) {
+        if (casMd5.length() > MAX_LABEL) throw Fields.invalid("casMd5", "an md5 in hex", casMd5);
+        return casMd5.toLowerCase(Locale.ROOT);
+    }
+
+    /** The name that a request claims counts only if its caller has not logged in. */
+    public static Author author(Fields fields, String clientIp, Caller caller) {
+        return caller.name().isEmpty() ? claimedAuthor(fields, clientIp) : new Author(caller.name(), clientIp);
     }
 
     public static Author author(Fields fields, String clientIp) {
-        return new Author(bounded(fields, fields.has("srcUser") ? "srcUser" : "src_user", MAX_LABEL), clientIp);
+        return claimedAuthor(fields, clientIp);
     }
 
-    /** A change that is meant for some clients must never be taken as a change for all of them. */
-    public static void refuseGray(Fields fields) {
-        for (String parameter : List.of("betaIps", "tag", "grayName")) {
-            if (fields.has(parameter)) {
-                throw Fault.UNSUPPORTED.because(
-                        "gray releases ('" + parameter + "') are not supported; nothing was changed");
-            }
-        }
+    private static Author claimedAuthor(Fields fields, String clientIp) {
+        return new Author(bounded(fields, fields.has("srcUser") ? "srcUser" : "src_user", MAX_LABEL), clientIp);
     }
 
     public static boolean isPrintableAscii(String text) {
@@ -89,32 +97,24 @@ public final class ConfigRequests {
             throw Fault.TOO_LARGE.because("'content' has " + escapedBytes
                     + " bytes with the escapes of JSON; the limit is " + MAX_CONTENT_BYTES);
         }
-        // Encoding turns half a surrogate pair into '?'.
-        if (hasLoneSurrogate(text)) {
-            throw Fault.INVALID.because("'content' holds half a surrogate pair, so it is not Unicode text");
-        }
         return content;
     }
 
+    /** The same pass refuses half a surrogate pair, which encoding turns into '?'. */
     private static long escapeBytes(String text) {
         long extra = 0;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
+        for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
+            c = text.codePointAt(i);
             if (c == '"' || c == '\\' || c == '\n' || c == '\r' || c == '\t') extra += 1;
             else if (c < ' ') extra += 5;
+            else if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
+                throw Fault.INVALID.because("'content' holds half a surrogate pair, so it is not Unicode text");
+            }
         }
         return extra;
     }
 
-    private static boolean hasLoneSurrogate(String text) {
-        for (int i = 0, c; i < text.length(); i += Character.charCount(c)) {
-            c = text.codePointAt(i);
-            if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) return true;
-        }
-        return false;
-    }
-
-    private static String bounded(Fields fields, String name, int maxLength) {
+    public static String bounded(Fields fields, String name, int maxLength) {
         String value = fields.text(name);
         if (value.length() > maxLength) throw Fields.invalid(name, "at most " + maxLength + " characters", value);
         return value;

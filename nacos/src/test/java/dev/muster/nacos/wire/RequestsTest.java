@@ -111,8 +111,6 @@ class RequestsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {'content':' '}                              | required parameter 'content'
             {'content':'a\\ud800'}                       | half a surrogate pair
-            {'content':'a','betaIps':'127.0.0.1'}        | gray releases
-            {'content':'a','tag':'canary'}               | gray releases
             {'content':'a','encryptedDataKey':'k\\r\\nX: y'} | printable ASCII
             """)
     void aPublishThatCouldNotBeServedAsMeantIsRefused(String body, String reason) {

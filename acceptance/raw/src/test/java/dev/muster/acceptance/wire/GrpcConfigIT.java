@@ -11,8 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class GrpcConfigIT extends WireTest {
     @Test
@@ -106,18 +104,6 @@ class GrpcConfigIT extends WireTest {
 
             throughout(Duration.ofSeconds(10), client::assertNoPush);
         }
-    }
-
-    @ParameterizedTest
-    @CsvSource({"betaIps, 127.0.0.2", "tag, canary"})
-    void aGrayPublishIsRefusedRatherThanGivenToEveryone(String key, String value) throws Exception {
-        String dataId = "grpc-gray-" + key;
-        api.publish(dataId, "formal");
-        try (var client = GrpcClient.connect(node.grpcPort())) {
-            client.callOnConfig("ConfigPublishRequest", dataId, "content", "gray", "additionMap", Map.of(key, value))
-                    .failed("ConfigPublishResponse");
-        }
-        assertThat(api.read(dataId)).isEqualTo("formal");
     }
 
     private static JsonNode acknowledgeChange(GrpcClient client, String dataId) throws InterruptedException {

@@ -127,18 +127,6 @@ class HttpConfigIT extends WireTest {
         api.tryRead("refused").hasStatus(404);
     }
 
-    @Test
-    void aGrayPublishIsRefusedRatherThanGivenToEveryone() {
-        api.publish("http-gray", "formal");
-
-        Reply tagged = api.tryPublish("http-gray", "gray", "tag", "canary");
-        Reply beta = http.with("betaIps", "127.0.0.2")
-                .post("/v1/cs/configs", "dataId", "http-gray", "group", GROUP, "content", "gray");
-
-        assertThat(List.of(tagged.status(), beta.status())).allMatch(status -> status >= 400);
-        assertThat(api.read("http-gray")).isEqualTo("formal");
-    }
-
     @ParameterizedTest
     @CsvSource({
         "/v1/cs/history,            /v1/cs/history,       group,     ''",

@@ -2,6 +2,7 @@ package dev.muster.nacos.http.config;
 
 import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.ConfigBackend;
 import io.vertx.core.Context;
 
 /** All config routes of one event loop. */
@@ -11,10 +12,16 @@ public final class ConfigApi {
     private final LongPolls longPolls;
 
     public ConfigApi(Routes routes, Context context, Backend backend) {
-        longPolls = new LongPolls(context, backend.configs());
+        ConfigBackend configs = backend.configs();
+        longPolls = new LongPolls(context, configs);
         longPolls.addTo(routes);
-        new ConfigRoutes(backend.configs()).addTo(routes);
-        new HistoryRoutes(backend.configs().store(), backend.configs().json()).addTo(routes);
+        new ConfigRoutes(configs).addTo(routes);
+        new SearchRoutes(context, configs.store()).addTo(routes);
+        new HistoryRoutes(configs).addTo(routes);
+        new GrayRoutes(configs).addTo(routes);
+        new ListenerRoutes(backend.calls().questions()).addTo(routes);
+        new NamespaceRoutes(configs.store()).addTo(routes);
+        new StoreRoutes(configs.store()).addTo(routes);
     }
 
     /** Answers the requests that are being held. */

@@ -2,11 +2,14 @@ package dev.muster.nacos.http.config;
 
 import static dev.muster.access.Action.READ;
 import static dev.muster.access.Action.WRITE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.muster.config.Attributes;
+import com.google.protobuf.ByteString;
+import dev.muster.config.Author;
 import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
+import dev.muster.config.Gray;
+import dev.muster.config.Publication;
 import dev.muster.nacos.http.Api;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
@@ -16,25 +19,30 @@ import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.GrayRequests;
 import dev.muster.nacos.wire.Guard;
-import io.netty.handler.codec.DateFormatter;
+import dev.muster.nacos.wire.Json;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
-import java.io.IOException;
-import java.util.Date;
+import java.net.URLEncoder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Reading, publishing and removing one config. */
+/** Reading, publishing and removing one config, on one event loop. */
 final class ConfigRoutes {
-    private static final String[] CLIENT = {"/v1/cs/configs", "/v2/cs/config"};
-    private static final String ADMIN = "/v3/admin/cs/config";
+    static final String V1 = "/v1/cs/configs";
+    static final String ADMIN = "/v3/admin/cs/config";
+    static final Guard<Request> USER_READS = Guard.user(READ, Request::configResource);
+    static final Guard<Request> USER_WRITES = Guard.user(WRITE, Request::configResource);
 
-    /** In v1 each of these turns the route into another operation, which must not be mistaken for the plain one. */
-    private static final List<String> OTHER_OPERATIONS =
-            List.of("show", "search", "export", "exportV2", "beta", "import", "clone", "delType");
+    private static final String V2 = "/v2/cs/config";
+
+    /** These ask some route for another operation. Where they mean nothing, they must not give a plain write. */
+    private static final List<String> OTHER_OPERATIONS = List.of("beta", "import", "clone", "delType");
 
     private final ConfigBackend backend;
     private final ConfigJson json;
+    private final HttpDates dates = new HttpDates();
 
     ConfigRoutes(ConfigBackend backend) {
         this.json = backend.json();
@@ -44,86 +52,110 @@ final class ConfigRoutes {
     void addTo(Routes routes) {
         Guard<Request> read = Guard.client(READ, Request::configResource);
         Guard<Request> write = Guard.client(WRITE, Request::configResource);
-        routes.add(HttpMethod.GET, read, this::content, CLIENT)
+        routes.add(HttpMethod.GET, read, this::content, V1, V2)
                 .add(HttpMethod.GET, read, this::forClient, "/v3/client/cs/config")
-                .add(HttpMethod.POST, write, this::publish, CLIENT)
-                .add(HttpMethod.DELETE, write, this::remove, CLIENT)
-                .add(HttpMethod.GET, Guard.user(READ, Request::configResource), this::detail, ADMIN)
-                .add(HttpMethod.POST, Guard.user(WRITE, Request::configResource), this::publish, ADMIN)
-                .add(HttpMethod.DELETE, Guard.user(WRITE, Request::configResource), this::remove, ADMIN);
+                .add(HttpMethod.POST, write, this::publish, V1, V2)
+                .add(HttpMethod.DELETE, write, this::remove, V1, V2)
+                .add(HttpMethod.GET, USER_READS, this::detail, ADMIN)
+                .addWhen("show", HttpMethod.GET, USER_READS, this::detail, V1)
+                .add(HttpMethod.GET, USER_READS, this::catalog, V1 + "/catalog")
+                .add(HttpMethod.POST, USER_WRITES, this::publish, ADMIN)
+                .add(HttpMethod.DELETE, USER_WRITES, this::remove, ADMIN);
     }
 
-    /** What the admin routes of v3 show of any version. */
-    static void writeSummary(JsonGenerator out, ConfigKey key, Config config) throws IOException {
-        out.writeStringField("namespaceId", key.namespace());
-        out.writeStringField("groupName", key.group());
-        out.writeStringField("dataId", key.dataId());
-        out.writeStringField("md5", config.md5());
-        out.writeStringField("type", config.attributes().type());
-        out.writeStringField("appName", config.attributes().appName());
+    /** The tag that a client sends with every request, or empty. */
+    static String ownTag(Request request) {
+        String tag = request.http().getHeader(GrayRequests.TAG_HEADER);
+        return tag == null ? "" : tag;
     }
 
-    @SuppressWarnings("JavaUtilDate") // Netty's formatter takes nothing else.
+    static Author author(Request request) {
+        return ConfigRequests.author(request.fields(), request.clientIp(), request.caller());
+    }
+
+    /** Nacos reads these only from headers, and so overwrites blindly, or for everyone, when a script sends a parameter. */
+    static String headerOrParameter(Request request, String name) {
+        return request.headers(name).text(name, request.fields().text(name));
+    }
+
     private void content(Request request, Response response) {
-        Config config = existing(request);
-        Attributes attributes = config.attributes();
+        ConfigKey key = request.configKey();
+        Config config = served(request, key);
+        if (config == null) throw Fault.NOT_FOUND.because(ConfigRequests.NOT_FOUND);
         response.header("Content-MD5", config.md5())
-                .header("Config-Type", attributes.type())
-                .header(HttpHeaders.LAST_MODIFIED, DateFormatter.format(new Date(config.modifiedMs())));
-        if (!attributes.encryptedDataKey().isEmpty())
-            response.header("Encrypted-Data-Key", attributes.encryptedDataKey());
+                .header("Config-Type", backend.type(key, config))
+                .header(HttpHeaders.LAST_MODIFIED, dates.format(config.modifiedMs()));
+        String dataKey = config.attributes().encryptedDataKey();
+        if (!dataKey.isEmpty()) response.header("Encrypted-Data-Key", dataKey);
+        Gray gray = config.gray();
+        if (gray != null && gray.type().equals(Gray.BETA)) response.header("isBeta", "true");
+        else if (gray != null) response.header("tag", URLEncoder.encode(gray.expression(), UTF_8));
         if (request.api() == Api.V1) response.text(config.content());
         else response.data(json.content(config));
     }
 
     private void forClient(Request request, Response response) {
-        Config config = backend.config(key(request), "");
+        ConfigKey key = request.configKey();
+        Config config = served(request, key);
         if (config == null) response.softFailure(Fault.NOT_FOUND.code(), Fault.NOT_FOUND.title());
-        else response.data(json.queryResponse(config));
+        else response.data(json.queryResponse(config, backend.type(key, config)));
+    }
+
+    private @Nullable Config served(Request request, ConfigKey key) {
+        return backend.read(
+                key, request.clientIp(), ownTag(request), request.fields().text("tag"));
     }
 
     private void detail(Request request, Response response) {
-        ConfigKey key = key(request);
-        Config config = existing(request);
+        ConfigKey key = request.configKey();
+        Config config = backend.store().get(key);
+        if (config == null) {
+            if (request.api() != Api.V1) throw Fault.NOT_FOUND.because(ConfigRequests.NOT_FOUND);
+            // Scripts tell by the empty body that there is no such config.
+            response.text("");
+            return;
+        }
         response.data(json.withContent(config, out -> {
-            out.writeStringField("id", Long.toString(config.id()));
-            writeSummary(out, key, config);
-            out.writeStringField("desc", config.attributes().description());
-            out.writeStringField("configTags", config.attributes().tags());
-            out.writeStringField("createUser", config.author().user());
-            out.writeStringField("createIp", config.author().ip());
-            out.writeNumberField("createTime", config.createdMs());
-            out.writeNumberField("modifyTime", config.modifiedMs());
+            Shapes.summary(
+                    out,
+                    request.api(),
+                    config.id(),
+                    key,
+                    config,
+                    config.attributes().type());
+            Shapes.details(out, config);
         }));
+    }
+
+    private void catalog(Request request, Response response) {
+        Config config = backend.store().get(request.configKey());
+        ByteString data = config == null
+                ? Shapes.NULL
+                : Json.object(out -> {
+                    out.writeStringField("type", config.attributes().type());
+                    Shapes.details(out, config);
+                });
+        Shapes.wrapped(request, response, null, data);
     }
 
     private void publish(Request request, Response response) {
         Fields fields = request.fields();
-        Fields headers = request.headers("casMd5", "betaIps");
-        ConfigRequests.refuseGray(headers);
-        // Nacos reads only the header, and so overwrites blindly when a script sends the parameter.
-        String casMd5 = headers.text("casMd5", fields.text("casMd5"));
+        Publication publication = ConfigRequests.publication(
+                writtenKey(request), fields, fields, headerOrParameter(request, "casMd5"), author(request));
         response.trueAfter(
-                backend.publish(ConfigRequests.publication(key(request), fields, fields, casMd5, request.clientIp())));
+                backend.publish(GrayRequests.aimed(publication, fields, headerOrParameter(request, "betaIps"))));
     }
 
     private void remove(Request request, Response response) {
-        ConfigRequests.refuseGray(request.fields());
-        response.trueAfter(
-                backend.store().remove(key(request), ConfigRequests.author(request.fields(), request.clientIp())));
+        Fields fields = request.fields().withDefault("betaIps", headerOrParameter(request, "betaIps"));
+        response.trueAfter(backend.remove(writtenKey(request), fields, author(request)));
     }
 
-    private Config existing(Request request) {
-        Config config = backend.config(key(request), request.fields().text("tag"));
-        if (config == null) throw Fault.NOT_FOUND.because(ConfigRequests.NOT_FOUND);
-        return config;
-    }
-
-    private static ConfigKey key(Request request) {
+    private static ConfigKey writtenKey(Request request) {
         for (String operation : OTHER_OPERATIONS) {
-            if (!request.fields().text(operation, "false").equals("false")) {
+            if (!request.fields().text(operation, "false").equalsIgnoreCase("false")) {
                 throw Fault.UNSUPPORTED.because(
-                        "the operation that '" + operation + "' asks for is not supported; nothing was changed");
+                        "'" + operation + "' is not supported on this route; nothing was changed");
             }
         }
         return request.configKey();

@@ -8,11 +8,14 @@ import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.ConfigBackend;
+import dev.muster.nacos.wire.ConfigWatcher;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Guard;
+import dev.muster.nacos.wire.ListenRights;
 import dev.muster.nacos.wire.Wakeup;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpMethod;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,6 +30,8 @@ final class LongPolls {
 
     private static final String TIMEOUT = "Long-Pulling-Timeout";
     private static final String NO_HANGUP = "Long-Pulling-Timeout-No-Hangup";
+    private static final String APP = "Client-AppName";
+    private static final String VERSION = "Client-Version";
 
     private final Context context;
     private final ConfigStore store;
@@ -48,51 +53,66 @@ final class LongPolls {
     }
 
     private void poll(Request request, Response response) {
-        List<PolledConfig> configs = PolledConfig.parse(request.fields().required(PolledConfig.PARAMETER));
-        Fields headers = request.headers(TIMEOUT, NO_HANGUP);
+        ListenRights rights = new ListenRights(request.caller());
+        List<PolledConfig> configs = PolledConfig.parse(request.fields().required(PolledConfig.PARAMETER)).stream()
+                .filter(config -> rights.allow(config.key()))
+                .toList();
+        rights.refuseIfNoneAllowed();
+        Fields headers = request.headers(TIMEOUT, NO_HANGUP, APP, VERSION);
+        var client = new ConfigWatcher.Client(
+                request.clientIp(), ConfigRoutes.ownTag(request), headers.text(APP), headers.text(VERSION), "");
         if (!headers.has(TIMEOUT) || headers.bool(NO_HANGUP, false)) {
-            response.text(PolledConfig.answer(changed(configs)));
+            response.text(PolledConfig.answer(changed(configs, client)));
             return;
         }
         long holdMs =
                 Math.min(MAX_HOLD_MS, Math.max(MIN_HOLD_MS, headers.whole(TIMEOUT, 0, Long.MAX_VALUE) - HEAD_START_MS));
-        new Poll(configs, response).hold(holdMs);
+        new Poll(configs, client, response).hold(holdMs);
     }
 
-    private List<PolledConfig> changed(List<PolledConfig> configs) {
+    private List<PolledConfig> changed(List<PolledConfig> configs, ConfigWatcher.Client client) {
         return configs.stream()
-                .filter(config -> store.isOutdated(config.key(), config.md5()))
+                .filter(config -> store.isOutdated(config.key(), client.ip(), client.tag(), config.md5()))
                 .toList();
     }
 
     private final class Poll {
         private final List<PolledConfig> configs;
+        private final ConfigWatcher.Client client;
         private final Response response;
+        private final List<ConfigWatcher> watchers = new ArrayList<>();
         private final Wakeup wakeup = new Wakeup(context, this::check);
         private long timer;
 
-        Poll(List<PolledConfig> configs, Response response) {
+        Poll(List<PolledConfig> configs, ConfigWatcher.Client client, Response response) {
+            this.client = client;
             this.configs = configs;
             this.response = response;
         }
 
         void hold(long holdMs) {
             held.add(this);
-            configs.forEach(config -> listeners.add(config.key(), wakeup));
+            for (PolledConfig config : configs) {
+                ConfigWatcher watcher = new ConfigWatcher(client, wakeup);
+                watcher.holds(config.md5());
+                watchers.add(watcher);
+                listeners.add(config.key(), watcher);
+            }
             timer = context.owner().setTimer(holdMs, due -> answer(List.of()));
             response.onAbandoned(() -> answer(List.of()));
             check();
         }
 
         private void check() {
-            List<PolledConfig> changed = changed(configs);
+            List<PolledConfig> changed = changed(configs, client);
             if (!changed.isEmpty()) answer(changed);
         }
 
         void answer(List<PolledConfig> changed) {
             if (!held.remove(this)) return;
             context.owner().cancelTimer(timer);
-            configs.forEach(config -> listeners.remove(config.key(), wakeup));
+            for (int i = 0; i < configs.size(); i++)
+                listeners.remove(configs.get(i).key(), watchers.get(i));
             response.text(PolledConfig.answer(changed));
         }
     }
