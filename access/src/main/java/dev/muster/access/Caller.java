@@ -1,6 +1,9 @@
 package dev.muster.access;
 
-/** Whoever sent a request. Any thread; never blocks. */
+/**
+ * Whoever sent a request. It answers from the accounts as they are now, so one that is kept loses its rights when its
+ * user does. Any thread; never blocks.
+ */
 public interface Caller {
     /** Empty for a caller who has not logged in. */
     String name();
@@ -9,4 +12,8 @@ public interface Caller {
 
     /** Whether the caller has any right in the namespace. */
     boolean sees(String namespace);
+
+    default boolean isAdministrator() {
+        return false;
+    }
 }

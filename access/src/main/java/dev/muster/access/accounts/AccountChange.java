@@ -119,11 +119,11 @@ public sealed interface AccountChange {
         }
     }
 
-    /** Adds the accounts of another store. Its users replace those of the same name, and nothing else is lost. */
+    /** Replaces all accounts with those of another store. */
     record Load(Accounts accounts) implements AccountChange {
         @Override
         public Accounts applyTo(Accounts before) {
-            return before.plus(accounts.users(), accounts.bindings(), accounts.permissions());
+            return accounts;
         }
     }
 

@@ -1,7 +1,13 @@
 package dev.muster.nacos.grpc;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.access.Caller;
+import dev.muster.access.login.Login;
+import dev.muster.nacos.wire.Audits;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.Fields;
+import dev.muster.nacos.wire.Gate;
 import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
 import io.vertx.core.Context;
@@ -29,6 +35,8 @@ public final class GrpcEndpoint {
     private final Intake intake;
     private final Map<String, RequestType> types;
     private final Map<HttpConnection, Client> clients = new HashMap<>();
+    private final Gate gate;
+    private final Revocations revocations;
     private boolean draining;
 
     public GrpcEndpoint(Context context, Backend backend, Intake intake) {
@@ -41,6 +49,9 @@ public final class GrpcEndpoint {
                         new ConfigCalls(backend.configs()).types())
                 .flatMap(List::stream)
                 .collect(Collectors.toMap(RequestType::name, type -> type));
+        this.gate = Gate.ofNacosPorts(backend.access());
+        this.revocations = new Revocations(backend.access().directory());
+        types.forEach((name, type) -> backend.access().requestTypes().put(name, type.guard()));
     }
 
     public static boolean isGrpc(HttpServerRequest request) {
@@ -54,7 +65,7 @@ public final class GrpcEndpoint {
         client.heard();
         Call call = new Call(request, intake);
         switch (String.valueOf(request.path())) {
-            case "/Request/request" -> unary(client, call);
+            case "/Request/request" -> unary(client, request.connection(), call);
             case "/BiRequestStream/requestBiStream" -> call.read(message -> client.onStream(call, message), call::end);
             default ->
                 call.fail(Call.UNIMPLEMENTED, "there is no method " + Refusal.quote(String.valueOf(request.path())));
@@ -64,6 +75,7 @@ public final class GrpcEndpoint {
     /** Call it about once a second. */
     public void checkClients() {
         List.copyOf(clients.values()).forEach(Client::check);
+        revocations.review();
     }
 
     /** Takes no new clients, and asks those that it has to move. They are served until they do. */
@@ -85,38 +97,39 @@ public final class GrpcEndpoint {
         Client client = new Client(connection, context, backend);
         connection.closeHandler(closed -> {
             clients.remove(connection);
+            revocations.forget(client);
             client.endSession();
         });
         return client;
     }
 
     /** Served when its message is whole, without waiting for the half-close, so that no message is held uncounted. */
-    private void unary(Client client, Call call) {
+    private void unary(Client client, HttpConnection connection, Call call) {
         AtomicBoolean served = new AtomicBoolean();
         call.read(
                 received -> {
-                    if (served.compareAndSet(false, true)) dispatch(client, call, received.message());
+                    if (served.compareAndSet(false, true)) dispatch(client, connection, call, received);
                 },
                 () -> {
                     if (!served.get()) call.fail(Call.INTERNAL, "a unary call carries exactly one message");
                 });
     }
 
-    private void dispatch(Client client, Call call, Message request) {
+    private void dispatch(Client client, HttpConnection connection, Call call, Message.Received received) {
+        Message request = received.message();
         if (request.type().equals("ServerCheckRequest")) {
             checkServer(client, call);
             return;
         }
         RequestType type = types.get(request.type());
-        Session session = client.session();
         if (type == null) {
             call.reply(Reply.error(
                     UNKNOWN_TYPE, "requests of type " + Refusal.quote(request.type()) + " are not supported"));
-        } else if (session == null) {
+        } else if (client.session() == null) {
             call.reply(
                     Reply.error(UNREGISTERED, "the connection is unregistered: send a ConnectionSetupRequest first"));
         } else {
-            serve(type, session, call, request);
+            serve(type, client, connection, call, received);
         }
     }
 
@@ -137,10 +150,12 @@ public final class GrpcEndpoint {
                 });
     }
 
-    private void serve(RequestType type, Session session, Call call, Message request) {
+    private void serve(
+            RequestType type, Client client, HttpConnection connection, Call call, Message.Received received) {
+        Session session = requireNonNull(client.session());
         Fields fields;
         try {
-            fields = request.fields();
+            fields = received.message().fields();
         } catch (Refusal unreadable) {
             call.reply(Reply.error(UNREADABLE, unreadable.reason()));
             return;
@@ -151,8 +166,17 @@ public final class GrpcEndpoint {
                 type.replyName(),
                 type.blanks(),
                 backend.traffic().operation(type.name()));
-        session.calledBy(backend.access().anybody());
+        Caller caller = gate.identify(type.guard(), type.audited(), received, Message.Received::token);
+        session.calledBy(caller);
+        if (type.audited()) {
+            String address = connection.remoteAddress().hostAddress();
+            reply.whenAnswered(status -> backend.access()
+                    .audit()
+                    .record(Audits.entry(type.name(), type.guard(), fields, fields, caller, address, status)));
+        }
         try {
+            if (caller instanceof Login login) revocations.saw(client, session, login);
+            gate.authorize(type.guard(), caller, fields);
             type.handler().handle(session, fields, reply);
         } catch (RuntimeException e) {
             reply.refuse(e);

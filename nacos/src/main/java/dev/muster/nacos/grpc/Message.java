@@ -24,15 +24,34 @@ record Message(String type, ByteString json) {
     static final int FRAME_HEADER_BYTES = 5;
 
     private static final Parser<Envelope.Payload> PARSER = DiscardUnknownFieldsParser.wrap(Envelope.Payload.parser());
+    private static final Parser<Envelope.Credentials> CREDENTIALS =
+            DiscardUnknownFieldsParser.wrap(Envelope.Credentials.parser());
+    private static final String TOKEN = "accessToken";
 
     /** A message that was received, with the address that its sender claims. */
-    record Received(Message message, String clientIp) {}
+    record Received(Message message, String clientIp, ByteString payload) {
+        /** Empty if there is none. */
+        String token() {
+            try {
+                for (Envelope.Header header :
+                        CREDENTIALS.parseFrom(payload).getHead().getHeadersList()) {
+                    if (header.getName().size() == TOKEN.length()
+                            && header.getName().toStringUtf8().equalsIgnoreCase(TOKEN))
+                        return header.getValue().toStringUtf8();
+                }
+                return "";
+            } catch (InvalidProtocolBufferException e) {
+                return "";
+            }
+        }
+    }
 
     static Received decode(ByteString payload) throws InvalidProtocolBufferException {
         Envelope.Payload parsed = PARSER.parseFrom(payload);
         return new Received(
                 new Message(parsed.getHead().getType(), parsed.getBody().getJson()),
-                parsed.getHead().getClientIp());
+                parsed.getHead().getClientIp(),
+                payload);
     }
 
     static Message push(String type, long id, Json.Writer members) {

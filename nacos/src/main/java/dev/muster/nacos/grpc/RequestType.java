@@ -1,5 +1,6 @@
 package dev.muster.nacos.grpc;
 
+import dev.muster.nacos.wire.Audits;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
@@ -13,6 +14,10 @@ record RequestType(
         String name, String replyName, Guard<Fields> guard, Json.Writer blanks, RequestType.Handler handler) {
     RequestType(String name, String replyName, Guard<Fields> guard, Handler handler) {
         this(name, replyName, guard, out -> {}, handler);
+    }
+
+    boolean audited() {
+        return Audits.covers(name, guard);
     }
 
     interface Handler {

@@ -8,6 +8,7 @@ import dev.muster.nacos.http.core.CoreApi;
 import dev.muster.nacos.http.metrics.MetricsApi;
 import dev.muster.nacos.http.naming.NamingApi;
 import dev.muster.nacos.http.naming.UdpPushes;
+import dev.muster.nacos.wire.AccessBackend;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fault;
@@ -23,6 +24,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Receives the HTTP requests of one event loop, and hands each to its route. */
 public final class HttpEndpoint {
@@ -37,6 +39,7 @@ public final class HttpEndpoint {
     private final ConfigApi configs;
     private final NamingApi naming;
     private final CoreApi core;
+    private Door door;
 
     /** The context path is empty, or starts with a slash and does not end in one. */
     public HttpEndpoint(Context context, String contextPath, Backend backend, UdpPushes udp, Intake intake) {
@@ -44,13 +47,29 @@ public final class HttpEndpoint {
         this.contextPath = contextPath;
         this.intake = intake;
         this.backend = backend;
+        door = new Door(backend.access(), false);
         routes = new Routes(backend.traffic());
         configs = new ConfigApi(routes, context, backend);
         naming = new NamingApi(routes, context, backend, udp);
         core = new CoreApi(routes, context, backend);
         ArchiveApi.addTo(routes, context, backend);
-        AuthApi.addTo(routes, context, backend);
+        AuthApi.addTo(routes, backend);
         MetricsApi.addTo(routes, context, backend);
+    }
+
+    /**
+     * Before the first request, turns this into the endpoint of the console's port: its own pages may call it, every
+     * route but login needs a token in a header, and the lack of one is answered with 401.
+     */
+    public HttpEndpoint forConsole(Consumer<Routes> ownRoutes) {
+        door = new Door(backend.access(), true);
+        ownRoutes.accept(routes);
+        return this;
+    }
+
+    /** For what is served beside the routes, and is open where client routes are. Throws a {@link Refusal}. */
+    public static void admitClient(AccessBackend access, HttpServerRequest request) {
+        new Door(access, false).admitClient(request);
     }
 
     /** The limits of Vert.x that requests must fit. */
@@ -73,22 +92,17 @@ public final class HttpEndpoint {
         Response response = new Response(request.response(), context, api);
         attempt(response, () -> {
             if (!inContext) throw Fault.NOT_FOUND.because("Muster's routes are under " + contextPath);
-            refuseWebPages(request);
+            door.refuseWebPages(request);
             Routes.Choice choice = routes.find(request.method(), path);
             receive(request, response, choice.takesFile(), (body, file) -> {
                 Fields fields = Parameters.read(request, body);
                 Routes.Entry entry = choice.pick(fields);
                 response.countIn(entry.traffic());
-                entry.route()
-                        .serve(
-                                new Request(
-                                        request,
-                                        api,
-                                        fields,
-                                        body,
-                                        file,
-                                        backend.access().anybody()),
-                                response);
+                door.pass(
+                        entry,
+                        new Request(
+                                request, api, fields, body, file, door.gate().nobody(), door),
+                        response);
             });
         });
     }
@@ -143,14 +157,6 @@ public final class HttpEndpoint {
         } catch (RuntimeException e) {
             response.refuse(e);
             return false;
-        }
-    }
-
-    /** Any web page can make a browser post a form to this port. Muster serves no page, so no origin is its own. */
-    private static void refuseWebPages(HttpServerRequest request) {
-        String origin = request.getHeader(HttpHeaders.ORIGIN);
-        if (origin != null) {
-            throw Fault.DENIED.because("requests from web pages (" + Refusal.quote(origin) + ") are refused");
         }
     }
 }

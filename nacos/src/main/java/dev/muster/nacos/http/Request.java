@@ -18,7 +18,12 @@ import java.util.Map;
  *
  * @param file what was uploaded to a route that takes a file; empty if nothing was
  */
-public record Request(HttpServerRequest http, Api api, Fields fields, ByteString body, ByteString file, Caller caller) {
+public record Request(
+        HttpServerRequest http, Api api, Fields fields, ByteString body, ByteString file, Caller caller, Door door) {
+    Request from(Caller identified) {
+        return new Request(http, api, fields, body, file, identified, door);
+    }
+
     public ServiceName service() {
         return NamingRequests.service(fields, "namespaceId");
     }
@@ -42,7 +47,8 @@ public record Request(HttpServerRequest http, Api api, Fields fields, ByteString
         return new Fields(values);
     }
 
+    /** Where it came from. {@code X-Forwarded-For} counts only from a configured proxy. */
     public String clientIp() {
-        return http.remoteAddress().hostAddress();
+        return door.clientIp(http);
     }
 }

@@ -13,6 +13,7 @@ import io.vertx.core.http.HttpServerResponse;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the answer to one request in the shape of its API version. Does nothing if the client has gone. */
@@ -31,6 +32,7 @@ public final class Response {
     private final Api api;
     private final long startedNanos = System.nanoTime();
     private Traffic.@Nullable Operation traffic;
+    private @Nullable IntConsumer observer;
 
     Response(HttpServerResponse response, Context context, Api api) {
         this.response = response;
@@ -40,6 +42,11 @@ public final class Response {
 
     void countIn(Traffic.Operation operation) {
         traffic = operation;
+    }
+
+    /** Hears the answer's status once, even if the client has gone. */
+    void whenAnswered(IntConsumer observer) {
+        this.observer = observer;
     }
 
     public Response header(CharSequence name, CharSequence value) {
@@ -73,7 +80,13 @@ public final class Response {
 
     /** Bare in v1, and in the envelope later. */
     public void data(ByteString json) {
-        json(api == Api.V1 ? json : envelope(0, "success", json));
+        if (api == Api.V1) json(json);
+        else enveloped(json);
+    }
+
+    /** In the envelope, whatever the version. */
+    public void enveloped(ByteString json) {
+        json(envelope(0, "success", json));
     }
 
     /** As {@link #data}, for an answer that takes too long to make on an event loop. */
@@ -121,6 +134,8 @@ public final class Response {
     }
 
     public void send(int status, CharSequence contentType, ByteString body) {
+        if (observer != null) observer.accept(status);
+        observer = null;
         if (!isOpen()) return;
         if (traffic != null) traffic.finished(startedNanos, status);
         response.setStatusCode(status)

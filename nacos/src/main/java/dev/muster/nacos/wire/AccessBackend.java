@@ -1,28 +1,27 @@
 package dev.muster.nacos.wire;
 
-import dev.muster.access.Action;
-import dev.muster.access.Caller;
-import dev.muster.access.Resource;
+import dev.muster.access.accounts.AccountStore;
+import dev.muster.access.audit.AuditSearch;
+import dev.muster.access.audit.AuditTrail;
+import dev.muster.access.login.Logins;
+import dev.muster.access.login.Tokens;
+import dev.muster.access.rights.Directory;
+import java.util.Map;
 
-/** Finds out who is calling. */
-public record AccessBackend() {
-    /** The caller on a node that has no authentication. */
-    public Caller anybody() {
-        return new Caller() {
-            @Override
-            public String name() {
-                return "";
-            }
-
-            @Override
-            public boolean may(Action action, Resource resource) {
-                return true;
-            }
-
-            @Override
-            public boolean sees(String namespace) {
-                return true;
-            }
-        };
+/**
+ * What finds out who is calling, and records what they did.
+ *
+ * @param requestTypes the guard of each gRPC request type, entered by the endpoints that serve them
+ */
+public record AccessBackend(
+        Exposure exposure,
+        Directory directory,
+        Tokens tokens,
+        Logins logins,
+        AuditTrail audit,
+        AuditSearch auditSearch,
+        Map<String, Guard<?>> requestTypes) {
+    public AccountStore store() {
+        return directory.store();
     }
 }

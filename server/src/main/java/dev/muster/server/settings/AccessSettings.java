@@ -1,14 +1,135 @@
 package dev.muster.server.settings;
 
-import java.util.List;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** The settings of authentication, checked. */
-public record AccessSettings() {
+import dev.muster.access.login.Administrator;
+import dev.muster.access.login.Passwords;
+import dev.muster.access.login.TokenOptions;
+import dev.muster.nacos.wire.Exposure;
+import io.netty.handler.ipfilter.IpFilterRuleType;
+import io.netty.handler.ipfilter.IpSubnetFilterRule;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of authentication, checked. No message shows a secret.
+ *
+ * @param adminPassword for the first administrator; absent if one is to be generated
+ */
+public record AccessSettings(
+        Exposure exposure, TokenOptions tokens, @Nullable String adminPassword, long auditBytes) {
+    private static final int MIN_KEY_BYTES = 32;
+    private static final long MIN_AUDIT_BYTES = 1 << 20;
+    /** How the keys in Nacos's files and manuals begin. */
+    private static final List<String> EXAMPLE_KEYS = List.of("SecretKey0123", "ThisIsMyCustomSecretKey");
+
     static AccessSettings from(Settings settings, List<String> boundAddresses) {
-        if (settings.word(AccessSetting.AUTH_ENABLED, "false", "true").equals("true")) {
-            throw settings.wrong(
-                    AccessSetting.AUTH_ENABLED, "this Muster has no authentication; set it to false to run without");
+        if (!settings.text(AccessSetting.SYSTEM, "nacos").equalsIgnoreCase("nacos"))
+            throw settings.wrong(AccessSetting.SYSTEM, "Muster checks only its own users; remove the setting");
+        boolean loopbackOnly = boundAddresses.stream()
+                .map(NetUtil::createInetAddressFromIpAddressString)
+                .allMatch(address -> address != null && address.isLoopbackAddress());
+        boolean clientsOpen = settings.has(AccessSetting.AUTH_ENABLED)
+                ? settings.word(AccessSetting.AUTH_ENABLED, "false", "true").equals("false")
+                : loopbackOnly;
+        long auditBytes = settings.bytes(AccessSetting.AUDIT_BYTES, 64 << 20);
+        if (auditBytes < MIN_AUDIT_BYTES) throw settings.wrong(AccessSetting.AUDIT_BYTES, "must be at least 1m");
+        return new AccessSettings(
+                new Exposure(clientsOpen, loopbackOnly, hostNames(settings), proxies(settings)),
+                tokens(settings),
+                adminPassword(settings),
+                auditBytes);
+    }
+
+    /** Null if it is not set. */
+    public static @Nullable String adminPassword(Settings settings) {
+        if (!settings.has(AccessSetting.ADMIN_PASSWORD)) return null;
+        String password = settings.text(AccessSetting.ADMIN_PASSWORD, "");
+        if (Passwords.isTooLong(password)) {
+            throw new SettingException(settings.origin(AccessSetting.ADMIN_PASSWORD) + " is longer than "
+                    + Passwords.MAX_BYTES + " bytes, and bcrypt reads no further");
         }
-        return new AccessSettings();
+        return password;
+    }
+
+    /** Whether the administrator may have the password that Nacos used to ship: on a desk, or by express choice. */
+    public boolean allowsKnownPassword() {
+        return exposure.isOpenOnLoopback() || Administrator.NAME.equals(adminPassword);
+    }
+
+    @Override
+    public String toString() {
+        return exposure.toString();
+    }
+
+    private static TokenOptions tokens(Settings settings) {
+        boolean acceptsNacos =
+                settings.word(AccessSetting.NACOS_TOKENS, "false", "true").equals("true");
+        SecretKey key = settings.has(AccessSetting.TOKEN_KEY) ? key(settings) : null;
+        if (acceptsNacos && key == null)
+            throw settings.wrong(AccessSetting.NACOS_TOKENS, "that needs Nacos's " + AccessSetting.TOKEN_KEY.key());
+        return new TokenOptions(
+                key, settings.integer(AccessSetting.TOKEN_SECONDS, 1, Integer.MAX_VALUE, 18_000), acceptsNacos);
+    }
+
+    /** Base64, as Nacos has it; other text stands for itself. */
+    private static SecretKey key(Settings settings) {
+        String text = settings.text(AccessSetting.TOKEN_KEY, "");
+        byte[] decoded;
+        try {
+            decoded = Base64.getDecoder().decode(text);
+        } catch (IllegalArgumentException e) {
+            decoded = text.getBytes(UTF_8);
+        }
+        String plain = new String(decoded, ISO_8859_1);
+        String remedy = "; remove it to have a key generated, or make one with `openssl rand -base64 32`";
+        if (EXAMPLE_KEYS.stream().anyMatch(example -> text.startsWith(example) || plain.startsWith(example))) {
+            throw new SettingException(settings.origin(AccessSetting.TOKEN_KEY)
+                    + " is one of Nacos's example keys, which everybody knows" + remedy);
+        }
+        if (decoded.length < MIN_KEY_BYTES) {
+            throw new SettingException(settings.origin(AccessSetting.TOKEN_KEY) + " has " + decoded.length
+                    + " bytes once decoded, and needs " + MIN_KEY_BYTES + remedy);
+        }
+        return new SecretKeySpec(decoded, "HmacSHA256");
+    }
+
+    private static Set<String> hostNames(Settings settings) {
+        return Stream.<Setting>of(AccessSetting.HOST_NAMES, NodeSetting.BIND, NodeSetting.OWN_ADDRESS)
+                .flatMap(setting -> items(settings, setting).stream())
+                .map(name -> name.toLowerCase(Locale.ROOT).replaceFirst(":\\d+$", ""))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static List<IpSubnetFilterRule> proxies(Settings settings) {
+        List<IpSubnetFilterRule> ranges = new ArrayList<>();
+        for (String range : items(settings, AccessSetting.PROXIES)) {
+            String[] parts = range.split("/", 2);
+            InetAddress address = NetUtil.createInetAddressFromIpAddressString(parts[0]);
+            int bits = address == null ? 0 : 8 * address.getAddress().length;
+            int prefix = parts.length == 1 ? bits : parts[1].matches("\\d{1,3}") ? Integer.parseInt(parts[1]) : 0;
+            if (address == null || prefix < 1 || prefix > bits)
+                throw settings.wrong(
+                        AccessSetting.PROXIES, "must be addresses or ranges, such as 10.0.0.7,10.1.0.0/16");
+            ranges.add(new IpSubnetFilterRule(address, prefix, IpFilterRuleType.ACCEPT));
+        }
+        return List.copyOf(ranges);
+    }
+
+    private static List<String> items(Settings settings, Setting setting) {
+        return Stream.of(settings.text(setting, "").split("[,\\s]", -1))
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 }

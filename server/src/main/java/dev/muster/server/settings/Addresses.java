@@ -15,9 +15,6 @@ public final class Addresses {
 
     private static final String LOOPBACK = "127.0.0.1";
     private static final int MAX_MAIN_PORT = 65535 - NacosPorts.GRPC_OFFSET - 1;
-    private static final String EXPOSED =
-            "Muster has no authentication, so anyone who reaches that address could read and change everything;"
-                    + " set nacos.core.auth.enabled=false to accept that";
 
     private Addresses() {}
 
@@ -38,11 +35,8 @@ public final class Addresses {
 
     /** Those of {@code muster.bind}; by default loopback and, in a cluster, the node's own address. */
     static List<String> toBind(Settings settings, @Nullable Peering peering) {
-        boolean mayExpose = settings.has(AccessSetting.AUTH_ENABLED);
         if (settings.has(NodeSetting.BIND)) {
             List<InetAddress> stated = stated(settings);
-            if (!mayExpose && !stated.stream().allMatch(InetAddress::isLoopbackAddress))
-                throw settings.wrong(NodeSetting.BIND, EXPOSED);
             // The wildcard takes in every other address, and binding one beside it would fail.
             return stated.stream()
                     .filter(InetAddress::isAnyLocalAddress)
@@ -63,7 +57,6 @@ public final class Addresses {
                     + ", does not resolve; mend that, or set muster.bind");
         }
         if (own.isLoopbackAddress()) return List.of(NetUtil.toAddressString(own));
-        if (!mayExpose) throw new SettingException("this node would listen on " + peering.self() + ", but " + EXPOSED);
         return List.of(NetUtil.toAddressString(own), LOOPBACK);
     }
 

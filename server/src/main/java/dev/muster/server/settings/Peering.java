@@ -6,12 +6,15 @@ import dev.muster.cluster.PeerSecret;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that a cluster node was told of, and which of them it is. */
 public record Peering(NodeAddress self, List<NodeAddress> listed) {
+    private static final Set<String> EXAMPLE_SECRETS = Set.of("security", "example", "2xxx");
+
     private record Source(MemberList list, String origin) {}
 
     /** Null for a standalone node. Throws {@link SettingException} if the mode and the member list do not agree. */
@@ -45,6 +48,11 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
     /** Empty unless both the key and the value are set. */
     public static Optional<PeerSecret> secret(Settings settings) {
         if (!settings.has(NodeSetting.SECRET_KEY) || !settings.has(NodeSetting.SECRET_VALUE)) return Optional.empty();
+        if (EXAMPLE_SECRETS.contains(settings.text(NodeSetting.SECRET_VALUE, "").toLowerCase(Locale.ROOT))) {
+            throw new SettingException(settings.origin(NodeSetting.SECRET_VALUE)
+                    + " is one of Nacos's examples, with which anybody could pose as a node; make one with"
+                    + " `openssl rand -base64 32`, and give it to every node");
+        }
         return Optional.of(
                 new PeerSecret(settings.text(NodeSetting.SECRET_KEY, ""), settings.text(NodeSetting.SECRET_VALUE, "")));
     }

@@ -82,13 +82,8 @@ class NodeSettingsTest {
     }
 
     @Test
-    void anotherAddressNeedsAuthenticationExpresslyOff() throws IOException {
-        assertThatThrownBy(() -> load("muster.bind=0.0.0.0")).hasMessageContaining("nacos.core.auth.enabled=false");
-        assertThat(load("muster.bind=0.0.0.0\nnacos.core.auth.enabled=FALSE")
-                        .ports()
-                        .nacos()
-                        .addresses())
-                .containsExactly("0.0.0.0");
+    void itListensWhereItIsTold() throws IOException {
+        assertThat(load("muster.bind=0.0.0.0").ports().nacos().addresses()).containsExactly("0.0.0.0");
         assertThat(load("muster.bind=127.0.0.1, [::1]").ports().nacos().addresses())
                 .containsExactly("127.0.0.1", "::1");
     }
@@ -100,7 +95,6 @@ class NodeSettingsTest {
             nacos.server.main.port=65000     | must be a whole number from 1 to 64534
             nacos.server.main.port=${NOPE}   | which is not set
             muster.log.snapshot-bytes=0      | must be a size above zero
-            nacos.core.auth.enabled=true     | has no authentication
             nacos.core.auth.enabled=maybe    | must be false or true
             spring.sql.init.platform=mysql   | keeps configs only in its own data folder
             """)
@@ -138,7 +132,6 @@ class NodeSettingsTest {
             127.0.0.1:9848                | muster.mode=cluster;SECRET                            | 9848 is the gRPC port
             127.0.0.1:8858                | muster.mode=cluster;SECRET                            | missing from its own member list
             127.0.0.1:8848                | muster.mode=cluster;SECRET;nacos.member.list=[::1]    | list different nodes
-            192.0.2.1:8848                | muster.mode=cluster;SECRET;NACOS_SERVER_IP=192.0.2.1  | nacos.core.auth.enabled=false
             """)
     void aSlipInSettingUpAClusterIsNamed(String clusterConf, String file, String reason) {
         assertThatThrownBy(() -> loadCluster(clusterConf, file))

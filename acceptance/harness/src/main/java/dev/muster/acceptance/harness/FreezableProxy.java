@@ -23,7 +23,11 @@ public final class FreezableProxy implements Closeable {
     private boolean frozen;
 
     public FreezableProxy(Node node, int port) throws IOException {
-        this.target = new InetSocketAddress(node.host(), port);
+        this(new InetSocketAddress(node.host(), port));
+    }
+
+    public FreezableProxy(InetSocketAddress target) throws IOException {
+        this.target = target;
         threads.execute(this::accept);
     }
 

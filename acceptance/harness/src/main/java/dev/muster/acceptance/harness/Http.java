@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * HTTP/1.1 calls below one base URL. Parameters are given as name, value, name, value; POST and PUT send them as a
@@ -24,6 +25,7 @@ public final class Http {
     private final HttpClient client;
     private final String base;
     private final Map<String, String> headers;
+    private final @Nullable Session session;
 
     public Http(String base) {
         this(
@@ -32,24 +34,36 @@ public final class Http {
                         .proxy(HttpClient.Builder.NO_PROXY)
                         .build(),
                 base,
-                Map.of());
+                Map.of(),
+                null);
     }
 
-    private Http(HttpClient client, String base, Map<String, String> headers) {
+    private Http(HttpClient client, String base, Map<String, String> headers, @Nullable Session session) {
         this.client = client;
         this.base = base;
         this.headers = headers;
+        this.session = session;
     }
 
     Http below(String path) {
-        return new Http(client, base + path, headers);
+        return new Http(client, base + path, headers, session);
     }
 
-    /** A copy that also sends this header. */
+    Http in(Session administrator) {
+        return new Http(client, base, headers, administrator);
+    }
+
+    /** A copy that does not log in by itself. */
+    public Http anonymous() {
+        return new Http(client, base, headers, null);
+    }
+
+    /** A copy that also sends this header. One with a token of its own does not log in by itself. */
     public Http with(String header, Object value) {
         var more = new HashMap<>(headers);
         more.put(header, value.toString());
-        return new Http(client, base, more);
+        return new Http(
+                client, base, more, header.equals("accessToken") || header.equals("Authorization") ? null : session);
     }
 
     public Reply get(String path, Object... parameters) {
@@ -72,6 +86,9 @@ public final class Http {
         try {
             return send(method, path, parameters).join();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof AssertionError failedLogin) {
+                throw failedLogin;
+            }
             throw e.getCause() instanceof IOException cause ? new UncheckedIOException(cause) : e;
         }
     }
@@ -91,7 +108,37 @@ public final class Http {
                     .method(method, BodyPublishers.noBody());
         }
         headers.forEach(request::setHeader);
+        return send(request, encoded);
+    }
+
+    /** Posts a body as it is. */
+    public Reply postBody(String pathAndQuery, String contentType, byte[] body) {
+        var request = HttpRequest.newBuilder(URI.create(base + pathAndQuery))
+                .timeout(Await.PATIENCE)
+                .header("Content-Type", contentType)
+                .POST(BodyPublishers.ofByteArray(body));
+        headers.forEach(request::setHeader);
+        return send(request, "").join();
+    }
+
+    /** Logs in only when the node asks for it, so that tests of open routes need no accounts, and so no quorum. */
+    private CompletableFuture<Reply> send(HttpRequest.Builder request, String parameters) {
+        Session administrator = session;
+        String token = administrator == null ? null : administrator.current();
+        return send(request, token, parameters)
+                .thenCompose(reply -> administrator != null
+                                && reply.status() == 403
+                                && reply.text().matches("(?s).*(needs a login|log in again).*")
+                        ? CompletableFuture.supplyAsync(() -> administrator.renew(token))
+                                .thenCompose(fresh -> send(request, fresh, parameters))
+                        : CompletableFuture.completedFuture(reply));
+    }
+
+    private CompletableFuture<Reply> send(HttpRequest.Builder request, @Nullable String token, String parameters) {
+        if (token != null) {
+            request.setHeader("accessToken", token);
+        }
         return client.sendAsync(request.build(), BodyHandlers.ofByteArray())
-                .thenApply(response -> new Reply(response, encoded));
+                .thenApply(response -> new Reply(response, parameters));
     }
 }

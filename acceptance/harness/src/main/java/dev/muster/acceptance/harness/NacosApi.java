@@ -15,7 +15,7 @@ public final class NacosApi {
 
     private final Http http;
 
-    NacosApi(Http http) {
+    public NacosApi(Http http) {
         this.http = http;
     }
 

@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * start. One thread changes, starts and stops it; any thread may talk to it.
  */
 public final class Node implements AutoCloseable {
+    public static final String ADMIN = "nacos";
+    public static final String ADMIN_PASSWORD = "password-of-the-tests";
+    public static final String AUTH_ENABLED = "nacos.core.auth.enabled";
+
+    private final Session session = new Session(() -> http().anonymous());
     private final Sandbox sandbox;
     private final Path launcher;
     private final int port;
@@ -36,9 +41,10 @@ public final class Node implements AutoCloseable {
         this.launcher = launcher;
         this.home = home;
         this.port = port;
-        this.root = new Http("http://" + address());
+        this.root = new Http("http://" + address()).in(session);
         settings.put("nacos.server.main.port", String.valueOf(port));
         settings.put("nacos.console.port", String.valueOf(consolePort()));
+        environment.put("MUSTER_ADMIN_PASSWORD", ADMIN_PASSWORD);
         environment.put("JAVA_HOME", System.getProperty("java.home"));
     }
 
@@ -48,6 +54,11 @@ public final class Node implements AutoCloseable {
 
     public Node set(String key, Object value) {
         settings.put(key, value.toString());
+        return this;
+    }
+
+    public Node unset(String key) {
+        settings.remove(key);
         return this;
     }
 
@@ -76,7 +87,7 @@ public final class Node implements AutoCloseable {
     /** Where the node is expected to listen. */
     void on(String host) {
         this.host = host;
-        this.root = new Http("http://" + address());
+        this.root = new Http("http://" + address()).in(session);
     }
 
     /** Puts the wall clock ahead, or behind if the duration is negative. */
@@ -203,9 +214,46 @@ public final class Node implements AutoCloseable {
         return host + ":" + port;
     }
 
-    /** Paths are relative to {@code /nacos}. */
+    /** Paths are relative to {@code /nacos}. It logs in as the administrator where it has to. */
     public Http http() {
         return root.below("/nacos");
+    }
+
+    /** The administrator's token. */
+    public String token() {
+        return session.renew(null);
+    }
+
+    /** Like {@link #http}, with the token that this login yields. */
+    public Http as(String username, String password) {
+        return http().with(
+                        "accessToken",
+                        login(username, password)
+                                .ok()
+                                .json()
+                                .path("accessToken")
+                                .asText());
+    }
+
+    public Reply login(String username, String password) {
+        return http().anonymous().post("/v3/auth/user/login", "username", username, "password", password);
+    }
+
+    /** Makes a user with a role of the same name. Permissions are given as resource, action, resource, action. */
+    public void addUser(String username, String password, String... permissions) {
+        http().post("/v3/auth/user", "username", username, "password", password).data();
+        http().post("/v3/auth/role", "username", username, "role", username).data();
+        for (int i = 0; i < permissions.length; i += 2) {
+            http().post(
+                            "/v3/auth/permission",
+                            "role",
+                            username,
+                            "resource",
+                            permissions[i],
+                            "action",
+                            permissions[i + 1])
+                    .data();
+        }
     }
 
     public NacosApi api() {

@@ -160,7 +160,7 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback, TestW
         return distribution().resolve("bin/muster");
     }
 
-    private Path distribution() {
+    public Path distribution() {
         return root().resolve("distribution");
     }
 

@@ -57,17 +57,6 @@ class LaunchIT {
         assertThat(node.refusal()).contains("muster.bnid");
     }
 
-    /** No machine has this address and the port is taken, so an attempt to bind would end in another message. */
-    @Test
-    void anOutsideAddressIsRefusedBeforeAnythingIsBoundUnlessAuthenticationIsExpresslyOff() throws IOException {
-        Node node = sandbox.node().set("muster.bind", "203.0.113.1");
-        try (ServerSocket taken = occupy(node.port())) {
-            assertThat(node.refusal())
-                    .contains("muster.bind", "nacos.core.auth.enabled=false")
-                    .doesNotContain(String.valueOf(taken.getLocalPort()));
-        }
-    }
-
     @Test
     void aSecondProcessOnTheFolderExitsAndTheFirstGoesOn() throws IOException {
         try (Node first = sandbox.node().start()) {

@@ -1,5 +1,8 @@
 package dev.muster.acceptance.wire;
 
+import dev.muster.acceptance.harness.Node;
+import dev.muster.acceptance.harness.NacosApi;
+import dev.muster.acceptance.harness.Http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,20 +15,28 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Logins while authentication is off. */
+/** Logins where the client routes are open. */
 class LoginIT extends WireTest {
     @ParameterizedTest
     @ValueSource(strings = {"/v1/auth/login", "/v1/auth/users/login", "/v3/auth/user/login"})
-    void anyPasswordGetsATokenThatRequestsMayCarry(String route) {
+    void anyPasswordGetsATokenThatOpensNoAdminRoute(String route) {
         String token = token(http.post(route, "username", "app", "password", "secret"));
 
-        api.publish("login", "text", "accessToken", token);
+        Http client = http.with("accessToken", token);
+        new NacosApi(client).publish("login", "text");
+        assertThat(client.get("/v3/auth/user/list").hasCode(403, 10001).text()).contains("were not accepted");
+    }
+
+    @Test
+    void onlyTheRightPasswordOpensAdminRoutes() {
+        node.as(Node.ADMIN, "wrong").get("/v3/auth/user/list").hasCode(403, 10001);
+        node.as(Node.ADMIN, Node.ADMIN_PASSWORD).get("/v3/auth/user/list").data();
     }
 
     @Test
     void fiveHundredLoginsAtOnceLeaveOtherTrafficUnharmed() {
         List<CompletableFuture<Reply>> logins = IntStream.range(0, 500)
-                .mapToObj(i -> http.send("POST", "/v3/auth/user/login", "username", "app" + i, "password", "secret"))
+                .mapToObj(i -> http.send("POST", "/v3/auth/user/login", "username", "fleet", "password", "secret"))
                 .toList();
 
         int round = 0;
