@@ -1,6 +1,7 @@
 package dev.muster.server;
 
 import dev.muster.server.admin.Version;
+import dev.muster.server.cli.AdminCommand;
 import dev.muster.server.cli.ClusterCommand;
 import dev.muster.server.cli.DoctorCommand;
 import dev.muster.server.cli.ServerCommand;
@@ -17,7 +18,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "muster",
         description = "Service discovery and configuration for unchanged Nacos clients.",
-        subcommands = {ServerCommand.class, ClusterCommand.class, DoctorCommand.class, SnapshotCommand.class})
+        subcommands = {
+            ServerCommand.class,
+            ClusterCommand.class,
+            DoctorCommand.class,
+            AdminCommand.class,
+            SnapshotCommand.class
+        })
 public final class Main {
     @Option(
             names = {"-h", "--help"},
