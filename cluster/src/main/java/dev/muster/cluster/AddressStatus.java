@@ -26,6 +26,8 @@ public record AddressStatus(
         TIMED_OUT,
         DISCONNECTED,
         NOT_MUSTER,
+        /** One end does not accept the other's certificate. */
+        UNTRUSTED,
         WRONG_SECRET,
         OTHER_CLUSTER,
         INCOMPATIBLE,

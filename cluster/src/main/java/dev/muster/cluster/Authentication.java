@@ -49,7 +49,9 @@ final class Authentication {
         if (theirChallenge == null) {
             int seen = Math.min(in.readableBytes(), GREETING.length());
             if (!GREETING.startsWith(in.toString(in.readerIndex(), seen, US_ASCII))) {
-                throw new DialException(State.NOT_MUSTER, "what answers on the peer port is not a Muster node");
+                throw new DialException(
+                        State.NOT_MUSTER,
+                        "what answers on the peer port is not a Muster node, or speaks TLS; " + DialException.TLS_HINT);
             }
             if (in.readableBytes() < GREETING.length() + TOKEN_BYTES) {
                 return false;

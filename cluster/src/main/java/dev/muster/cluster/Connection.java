@@ -9,6 +9,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetSocket;
 import java.time.Duration;
@@ -80,7 +81,12 @@ final class Connection extends ByteToMessageDecoder {
     /** Call in the turn of the loop that delivered the socket, before it can have read anything. */
     void start() {
         // Ahead of Vert.x's handler, which would copy every read to the heap.
-        channel.pipeline().addFirst(this);
+        ChannelHandlerContext tls = channel.pipeline().context(SslHandler.class);
+        if (tls == null) {
+            channel.pipeline().addFirst(this);
+        } else {
+            channel.pipeline().addAfter(tls.name(), null, this);
+        }
         ticker = channel.eventLoop().scheduleWithFixedDelay(this::tick, TICK_MS, TICK_MS, TimeUnit.MILLISECONDS);
         authentication.start();
     }
@@ -237,11 +243,13 @@ final class Connection extends ByteToMessageDecoder {
     @Override
     public void channelInactive(ChannelHandlerContext context) throws Exception {
         super.channelInactive(context);
-        close(new DialException(State.DISCONNECTED, "the node closed the connection"));
+        close(new DialException(
+                State.DISCONNECTED,
+                "the node closed the connection" + (authenticated ? "" : " at once; " + DialException.TLS_HINT)));
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        close(new DialException(State.DISCONNECTED, "the connection broke: " + cause.getMessage()));
+        close(DialException.broken(cause));
     }
 }

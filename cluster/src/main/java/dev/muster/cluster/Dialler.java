@@ -1,7 +1,9 @@
 package dev.muster.cluster;
 
+import dev.muster.cluster.tls.Tls;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.net.ConnectOptions;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.NetSocket;
@@ -22,9 +24,15 @@ final class Dialler {
     private final NetClient bound;
     private final @Nullable InetAddress source;
     private final Function<String, List<InetAddress>> resolver;
+    private final @Nullable Tls tls;
 
     /** Sockets leave from the source address wherever it can reach, so that firewalls see the node's own address. */
-    Dialler(Vertx vertx, @Nullable InetAddress source, Function<String, List<InetAddress>> resolver) {
+    Dialler(
+            Vertx vertx,
+            @Nullable InetAddress source,
+            Function<String, List<InetAddress>> resolver,
+            @Nullable Tls tls) {
+        this.tls = tls;
         this.resolver = resolver;
         this.vertx = vertx;
         this.source = source;
@@ -52,7 +60,12 @@ final class Dialler {
 
     Future<NetSocket> connect(InetAddress host, NodeAddress address) {
         NetClient client = reachableFromSource(host) ? bound : unbound;
-        return client.connect(SocketAddress.inetSocketAddress(new InetSocketAddress(host, address.peerPort())));
+        var options = new ConnectOptions()
+                .setRemoteAddress(SocketAddress.inetSocketAddress(new InetSocketAddress(host, address.peerPort())));
+        if (tls != null) {
+            options.setSsl(true).setSslOptions(tls.peerConnection()).setHost(address.host());
+        }
+        return client.connect(options);
     }
 
     Future<?> close() {

@@ -253,7 +253,7 @@ final class Link implements Session.Observer {
 
     private void report(DialException why) {
         ticksToDial = switch (why.state()) {
-            case NOT_MUSTER, WRONG_SECRET, OTHER_CLUSTER, INCOMPATIBLE, DUPLICATE_ID -> REJECTED_DIAL_TICKS;
+            case NOT_MUSTER, UNTRUSTED, WRONG_SECRET, OTHER_CLUSTER, INCOMPATIBLE, DUPLICATE_ID -> REJECTED_DIAL_TICKS;
             default -> ticksToDial;
         };
         AddressStatus before = status;

@@ -48,9 +48,14 @@ public record NodeAddress(String host, int port) {
         return port + PEER_PORT_OFFSET;
     }
 
+    /** A host and any port, as a URL has them. */
+    public static String join(String host, int port) {
+        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+
     @Override
     public String toString() {
-        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        return join(host, port);
     }
 
     private static String canonical(String host) {

@@ -2,6 +2,7 @@ package dev.muster.cluster;
 
 import com.google.protobuf.ByteString;
 import dev.muster.cluster.AddressStatus.State;
+import dev.muster.cluster.tls.Tls;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.internal.ContextInternal;
@@ -30,8 +31,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Authenticated messages between the nodes of a cluster, addressed by node id, and news of which nodes are up. Traffic
- * is neither encrypted nor signed once a connection is open.
+ * Authenticated messages between the nodes of a cluster, addressed by node id, and news of which nodes are up. Without
+ * TLS, traffic is neither encrypted nor signed once a connection is open.
  *
  * <p>Any thread may call, and only {@link #start} and {@link #close} block. Handlers, listeners and replies run on one
  * event loop and must not block. A node sends on the connections that it dialled, so a peer's message may arrive
@@ -89,7 +90,7 @@ public final class PeerTransport implements AutoCloseable {
             }
         }
         await(() -> {
-            var dialler = new Dialler(vertx, source, resolver);
+            var dialler = new Dialler(vertx, source, resolver, settings.tls());
             closers.add(dialler::close);
             var running = new Links(roster, settings, dialler, given);
             links = running;
@@ -199,7 +200,11 @@ public final class PeerTransport implements AutoCloseable {
     }
 
     private Future<NetServer> listen(String host) {
-        NetServer server = vertx.createNetServer().connectHandler(acceptor::accept);
+        Tls tls = settings.tls();
+        NetServer server = (tls == null ? vertx.createNetServer() : tls.peerServer(vertx))
+                .connectHandler(acceptor::accept)
+                // Whoever dials and fails reports that.
+                .exceptionHandler(failedHandshake -> {});
         closers.add(server::close);
         return server.listen(settings.self().peerPort(), host);
     }

@@ -46,11 +46,13 @@ public final class NacosServer extends VerticleBase {
         Supplier<PortVerticle> loop = () -> new PortVerticle(
                 ports,
                 backend.calls().members(),
+                new Gate(ports, backend.calls().connections(), intake),
                 context -> new PortVerticle.Endpoints(
                         new GrpcEndpoint(context, backend, intake),
                         newHttpEndpoint(context, ports.contextPath()),
                         musterRoutes));
         return vertx.deployVerticle(udp)
-                .compose(deployed -> vertx.deployVerticle(loop, new DeploymentOptions().setInstances(eventLoops)));
+                .compose(deployed -> vertx.deployVerticle(loop, new DeploymentOptions().setInstances(eventLoops)))
+                .onSuccess(open -> backend.calls().connections().serving(true));
     }
 }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.nacos.grpc.GrpcEndpoint;
 import dev.muster.nacos.http.HttpEndpoint;
 import dev.muster.nacos.wire.Members;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.flush.FlushConsolidationHandler;
+import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -46,11 +48,13 @@ final class PortVerticle extends VerticleBase {
 
     private final NacosPorts ports;
     private final Members members;
+    private final Gate gate;
     private final Function<Context, Endpoints> newEndpoints;
     private final List<HttpServer> servers = new ArrayList<>();
     private @Nullable Endpoints started;
 
-    PortVerticle(NacosPorts ports, Members members, Function<Context, Endpoints> newEndpoints) {
+    PortVerticle(NacosPorts ports, Members members, Gate gate, Function<Context, Endpoints> newEndpoints) {
+        this.gate = gate;
         this.ports = ports;
         this.members = members;
         this.newEndpoints = newEndpoints;
@@ -73,6 +77,7 @@ final class PortVerticle extends VerticleBase {
     @Override
     public Future<?> stop() {
         Endpoints endpoints = requireNonNull(started);
+        gate.drain();
         endpoints.http.drain();
         boolean elsewhere = members.list().stream().anyMatch(member -> member.up() && !member.self());
         if (elsewhere) endpoints.grpc.drain();
@@ -98,15 +103,21 @@ final class PortVerticle extends VerticleBase {
                         .setMaxConcurrentStreams(MAX_CALLS_PER_CONNECTION)
                         .setInitialWindowSize(WINDOW_BYTES)
                         .setMaxHeaderListSize(HttpEndpoint.MAX_LINE_BYTES));
-        HttpServer server = vertx.createHttpServer(options)
-                .requestHandler(endpoints::handle)
-                // A client that resets its connection or speaks another protocol is no news for the operator.
-                .exceptionHandler(ignored -> {})
-                .connectionHandler(connection -> mergeFlushes(connection.exceptionHandler(ignored -> {})));
+        boolean main = port == ports.mainPort();
+        PortSecurity security = ports.security();
+        HttpServer server = (main ? security.mainServer(vertx, options) : security.strictServer(vertx, options))
+                .requestHandler(request -> {
+                    if (gate.admits(request, main)) endpoints.handle(request);
+                })
+                .exceptionHandler(gate::failedToOpen)
+                .connectionHandler(connection -> {
+                    // A client that resets its connection or speaks another protocol is no news for the operator.
+                    mergeFlushes(connection.exceptionHandler(ignored -> {}));
+                    gate.count(connection);
+                });
         servers.add(server);
         return server.listen(port, address).recover(failure -> {
-            String role =
-                    port == ports.mainPort() ? "the main port" : "the gRPC port, main + " + NacosPorts.GRPC_OFFSET;
+            String role = main ? "the main port" : "the gRPC port, main + " + NacosPorts.GRPC_OFFSET;
             return Future.failedFuture(new IOException(
                     "cannot listen on %s port %d (%s): %s; free it, or change nacos.server.main.port or muster.bind"
                             .formatted(address, port, role, failure.getMessage())));
@@ -117,7 +128,11 @@ final class PortVerticle extends VerticleBase {
     private static void mergeFlushes(HttpConnection connection) {
         if (connection.protocolVersion() != HttpVersion.HTTP_2) return;
         ChannelPipeline pipeline = ((ConnectionBase) connection).channel().pipeline();
-        pipeline.addFirst(
-                new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));
+        var merger =
+                new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true);
+        // Before encryption, so that the frames also share a TLS record.
+        ChannelHandlerContext tls = pipeline.context(SslHandler.class);
+        if (tls == null) pipeline.addFirst(merger);
+        else pipeline.addAfter(tls.name(), null, merger);
     }
 }

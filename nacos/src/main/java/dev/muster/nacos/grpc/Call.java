@@ -15,7 +15,8 @@ import java.net.URLEncoder;
 import java.util.function.Consumer;
 
 /** One gRPC call on an HTTP/2 stream: messages in, messages out, and a status at the end. */
-final class Call {
+public final class Call {
+    private static final int PERMISSION_DENIED = 7;
     private static final int RESOURCE_EXHAUSTED = 8;
     static final int UNIMPLEMENTED = 12;
     static final int INTERNAL = 13;
@@ -34,6 +35,11 @@ final class Call {
         this.deframer = new Deframer(intake);
         this.request = request;
         this.response = request.response().putHeader(HttpHeaders.CONTENT_TYPE, GRPC);
+    }
+
+    /** Ends a call unread, with a status whose text clients log. */
+    public static void refuse(HttpServerRequest request, Intake intake, Refusal refusal) {
+        new Call(request, intake).fail(refusal);
     }
 
     /**
@@ -93,6 +99,7 @@ final class Call {
     private void fail(Refusal refusal) {
         int status = switch (refusal.fault()) {
             case TOO_LARGE, UNAVAILABLE -> RESOURCE_EXHAUSTED;
+            case DENIED -> PERMISSION_DENIED;
             case UNSUPPORTED -> UNIMPLEMENTED;
             default -> INTERNAL;
         };

@@ -1,5 +1,6 @@
 package dev.muster.nacos.grpc;
 
+import dev.muster.nacos.wire.PushCounts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +26,15 @@ final class Pushes {
     /** Something that the client watches. */
     final class Topic {
         private final LongFunction<Message> render;
+        private final Runnable onAcknowledged;
         private long inFlightId;
         private long retryAtMs;
         private long patienceMs;
         private boolean stale;
         private boolean cancelled;
 
-        private Topic(LongFunction<Message> render) {
+        private Topic(LongFunction<Message> render, Runnable onAcknowledged) {
+            this.onAcknowledged = onAcknowledged;
             this.render = render;
         }
 
@@ -41,6 +44,7 @@ final class Pushes {
             if (stale) return;
             inFlightId = nextId();
             inFlight.put(inFlightId, this);
+            counts.sent().increment();
             send(FIRST_RETRY_MS);
         }
 
@@ -58,17 +62,24 @@ final class Pushes {
 
     private final Stream stream;
     private final LongSupplier clockMs;
+    private final PushCounts counts;
     private final Map<Long, Topic> inFlight = new HashMap<>();
     private long lastId;
 
-    Pushes(Stream stream, LongSupplier clockMs) {
+    Pushes(Stream stream, LongSupplier clockMs, PushCounts counts) {
+        this.counts = counts;
         this.stream = stream;
         this.clockMs = clockMs;
     }
 
     /** @param render writes the current state as a push with the given request id */
     Topic topic(LongFunction<Message> render) {
-        return new Topic(render);
+        return topic(render, () -> {});
+    }
+
+    /** For a series of pushes, of which {@code onAcknowledged} may start the next. */
+    Topic topic(LongFunction<Message> render, Runnable onAcknowledged) {
+        return new Topic(render, onAcknowledged);
     }
 
     long nextId() {
@@ -79,7 +90,9 @@ final class Pushes {
         Topic topic = inFlight.remove(id);
         if (topic == null) return;
         topic.inFlightId = 0;
+        counts.acknowledged().increment();
         if (topic.stale) topic.changed();
+        topic.onAcknowledged.run();
     }
 
     /** A repeat keeps its id, so that the late answer of a slow client still counts. */
@@ -87,8 +100,10 @@ final class Pushes {
         if (inFlight.isEmpty()) return;
         long now = clockMs.getAsLong();
         for (Topic topic : List.copyOf(inFlight.values())) {
-            if (topic.retryAtMs <= now && !stream.isBacklogged())
+            if (topic.retryAtMs <= now && !stream.isBacklogged()) {
+                counts.repeated().increment();
                 topic.send(Math.min(2 * topic.patienceMs, LAST_RETRY_MS));
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.muster.nacos.wire.Traffic;
 import dev.muster.nacos.wire.Wakeup;
 import io.vertx.core.Context;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +67,12 @@ final class Reply {
     }
 
     void okAfter(CompletableFuture<?> write, Json.Writer members) {
-        Wakeup.whenDone(context, write, written -> ok(members), this::refuse);
+        after(write, written -> ok(members));
+    }
+
+    /** The answer runs on the connection's loop, and may throw to refuse. */
+    <T> void after(CompletableFuture<T> future, Consumer<? super T> answer) {
+        Wakeup.whenDone(context, future, answer, this::refuse);
     }
 
     void refuse(Throwable failure) {

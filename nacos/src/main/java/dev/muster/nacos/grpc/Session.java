@@ -8,6 +8,7 @@ import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Wakeup;
 import dev.muster.naming.ConnectionInstances;
 import io.vertx.core.Context;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ final class Session {
     private final ConnectionInstances instances;
     private final Pushes pushes;
     private final Map<Object, Watch> watches = new HashMap<>();
+    private final List<Runnable> endings = new ArrayList<>();
     private @Nullable Caller caller;
 
     Session(Context context, ClientInfo client, ConnectionInstances instances, Pushes pushes) {
@@ -89,7 +91,12 @@ final class Session {
         watch.detach.run();
     }
 
+    void whenEnded(Runnable ending) {
+        endings.add(ending);
+    }
+
     void unwatchAll() {
+        endings.forEach(Runnable::run);
         List.copyOf(watches.keySet()).forEach(this::unwatch);
     }
 }

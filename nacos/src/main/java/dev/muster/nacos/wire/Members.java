@@ -1,5 +1,6 @@
 package dev.muster.nacos.wire;
 
+import dev.muster.cluster.NodeAddress;
 import java.util.List;
 
 /** The nodes of the cluster as this one sees them. Any thread; never blocks. */
@@ -11,15 +12,11 @@ public interface Members {
      */
     record Member(String host, int port, int peerPort, boolean self, boolean up, boolean leader, String version) {
         public String address() {
-            return hostAnd(port);
+            return NodeAddress.join(host, port);
         }
 
         public String peerAddress() {
-            return hostAnd(peerPort);
-        }
-
-        private String hostAnd(int anyPort) {
-            return (host.contains(":") ? "[" + host + "]" : host) + ":" + anyPort;
+            return NodeAddress.join(host, peerPort);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.muster.nacos.grpc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import dev.muster.nacos.wire.PushCounts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -11,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class PushesTest implements Pushes.Stream {
     private final List<String> sent = new ArrayList<>();
     private final AtomicLong clock = new AtomicLong();
-    private final Pushes pushes = new Pushes(this, clock::get);
+    private final Pushes pushes = new Pushes(this, clock::get, new PushCounts());
     private String state = "a";
     private boolean backlogged;
     private final Pushes.Topic topic = pushes.topic(id -> new Message(id + ":" + state, ByteString.EMPTY));

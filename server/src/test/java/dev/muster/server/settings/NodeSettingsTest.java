@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.nacos.NacosPorts;
+import dev.muster.nacos.PortSecurity;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -33,7 +34,8 @@ class NodeSettingsTest {
 
     @Test
     void byDefaultItListensOnLoopbackOnly() throws IOException {
-        assertThat(load("").ports().nacos()).isEqualTo(new NacosPorts(List.of("127.0.0.1"), 8848, "/nacos"));
+        assertThat(load("").ports().nacos())
+                .isEqualTo(new NacosPorts(List.of("127.0.0.1"), 8848, "/nacos", new PortSecurity(null, false, false)));
     }
 
     @Test

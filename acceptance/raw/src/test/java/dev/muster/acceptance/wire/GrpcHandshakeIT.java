@@ -37,7 +37,7 @@ class GrpcHandshakeIT extends WireTest {
         "lock, LockOperationRequest",
         "mcp, QueryMcpServerRequest"
     })
-    void anAbilityIsClaimedExactlyIfItsRequestsAreKnown(String ability, String type) throws Exception {
+    void anAbilityIsClaimedExactlyIfItsRequestsAreServed(String ability, String type) throws Exception {
         try (var client = new GrpcClient(node.grpcPort())) {
             client.setUp("abilityTable", Map.of(ability, true));
             boolean claimed =
@@ -45,7 +45,7 @@ class GrpcHandshakeIT extends WireTest {
 
             Message reply = client.call(type);
 
-            assertThat(reply.body().path("errorCode").asInt() != 302)
+            assertThat(reply.body().path("errorCode").asInt() != 501)
                     .as(reply::toString)
                     .isEqualTo(claimed);
         }

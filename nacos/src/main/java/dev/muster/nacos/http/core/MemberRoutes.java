@@ -4,9 +4,13 @@ import static dev.muster.access.Action.READ;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.protobuf.ByteString;
+import dev.muster.access.Action;
+import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.LeftOut;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
+import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Members;
@@ -31,8 +35,39 @@ final class MemberRoutes {
 
     void addTo(Routes routes) {
         routes.add(HttpMethod.GET, Guard.anyClient(READ), this::servers, "/v1/ns/operator/servers")
-                .add(HttpMethod.GET, Guard.anyUser(READ), this::list, "/v3/admin/core/cluster/node/list")
-                .add(HttpMethod.GET, Guard.anyUser(READ), this::self, "/v3/admin/core/cluster/node/self");
+                .add(
+                        HttpMethod.GET,
+                        Guard.anyUser(READ),
+                        this::list,
+                        "/v1/core/cluster/nodes",
+                        "/v2/core/cluster/node/list",
+                        "/v3/admin/core/cluster/node/list")
+                .add(
+                        HttpMethod.GET,
+                        Guard.anyUser(READ),
+                        this::self,
+                        "/v1/core/cluster/self",
+                        "/v2/core/cluster/node/self",
+                        "/v3/admin/core/cluster/node/self")
+                .add(HttpMethod.GET, Guard.anyUser(READ), this::addresses, "/v1/core/cluster/simple/nodes")
+                .add(
+                        HttpMethod.PUT,
+                        Guard.administrator(Action.WRITE),
+                        (request, response) -> {
+                            throw Fault.UNSUPPORTED.because(LeftOut.MEMBERSHIP);
+                        },
+                        "/v2/core/cluster/node/list",
+                        "/v3/admin/core/cluster/node/list");
+    }
+
+    private void addresses(Request request, Response response) {
+        CoreApi.result(
+                request,
+                response,
+                CoreApi.json(members.list().stream()
+                        .filter(Members.Member::up)
+                        .map(Members.Member::address)
+                        .toList()));
     }
 
     /** One member a line, because operators count them with {@code grep -c}. */
@@ -46,9 +81,9 @@ final class MemberRoutes {
 
     private void list(Request request, Response response) {
         List<Members.Member> all = members.list();
-        String address = request.fields().text("address");
+        String address = request.fields().text(request.api() == Api.V1 ? "keyword" : "address");
         String state = request.fields().text("state");
-        response.data(Json.value(out -> {
+        CoreApi.result(request, response, Json.value(out -> {
             out.writeStartArray();
             for (Members.Member member : all) {
                 if (member.address().startsWith(address)
@@ -64,7 +99,7 @@ final class MemberRoutes {
         List<Members.Member> all = members.list();
         Members.Member self =
                 all.stream().filter(Members.Member::self).findAny().orElseThrow();
-        response.data(Json.value(out -> writeDetail(out, self, all)));
+        CoreApi.result(request, response, Json.value(out -> writeDetail(out, self, all)));
     }
 
     private void writeDetail(JsonGenerator out, Members.Member member, List<Members.Member> all) throws IOException {
