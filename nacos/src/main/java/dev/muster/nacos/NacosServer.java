@@ -46,7 +46,7 @@ public final class NacosServer extends VerticleBase {
         Supplier<PortVerticle> loop = () -> new PortVerticle(
                 ports,
                 backend.calls().members(),
-                new Gate(ports, backend.calls().connections(), intake),
+                new Admission(ports, backend.calls().connections(), intake),
                 context -> new PortVerticle.Endpoints(
                         new GrpcEndpoint(context, backend, intake),
                         newHttpEndpoint(context, ports.contextPath()),

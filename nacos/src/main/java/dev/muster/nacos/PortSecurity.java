@@ -22,7 +22,7 @@ public record PortSecurity(@Nullable Tls tls, boolean mutual, boolean plainMainP
                 : tls.httpServer(vertx, options, mutual ? ClientAuth.REQUIRED : ClientAuth.NONE);
     }
 
-    /** The SDK logs in here and cannot show its certificate for that, so it is the {@link Gate} that insists on one. */
+    /** The SDK logs in here and cannot show its certificate for that, so it is the {@link Admission} that insists on one. */
     HttpServer mainServer(Vertx vertx, HttpServerOptions options) {
         return tls == null || plainMainPort
                 ? vertx.createHttpServer(options)

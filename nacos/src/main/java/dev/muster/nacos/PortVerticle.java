@@ -48,13 +48,13 @@ final class PortVerticle extends VerticleBase {
 
     private final NacosPorts ports;
     private final Members members;
-    private final Gate gate;
+    private final Admission admission;
     private final Function<Context, Endpoints> newEndpoints;
     private final List<HttpServer> servers = new ArrayList<>();
     private @Nullable Endpoints started;
 
-    PortVerticle(NacosPorts ports, Members members, Gate gate, Function<Context, Endpoints> newEndpoints) {
-        this.gate = gate;
+    PortVerticle(NacosPorts ports, Members members, Admission admission, Function<Context, Endpoints> newEndpoints) {
+        this.admission = admission;
         this.ports = ports;
         this.members = members;
         this.newEndpoints = newEndpoints;
@@ -77,7 +77,7 @@ final class PortVerticle extends VerticleBase {
     @Override
     public Future<?> stop() {
         Endpoints endpoints = requireNonNull(started);
-        gate.drain();
+        admission.drain();
         endpoints.http.drain();
         boolean elsewhere = members.list().stream().anyMatch(member -> member.up() && !member.self());
         if (elsewhere) endpoints.grpc.drain();
@@ -107,13 +107,13 @@ final class PortVerticle extends VerticleBase {
         PortSecurity security = ports.security();
         HttpServer server = (main ? security.mainServer(vertx, options) : security.strictServer(vertx, options))
                 .requestHandler(request -> {
-                    if (gate.admits(request, main)) endpoints.handle(request);
+                    if (admission.admits(request, main)) endpoints.handle(request);
                 })
-                .exceptionHandler(gate::failedToOpen)
+                .exceptionHandler(admission::failedToOpen)
                 .connectionHandler(connection -> {
                     // A client that resets its connection or speaks another protocol is no news for the operator.
                     mergeFlushes(connection.exceptionHandler(ignored -> {}));
-                    gate.count(connection);
+                    admission.count(connection);
                 });
         servers.add(server);
         return server.listen(port, address).recover(failure -> {

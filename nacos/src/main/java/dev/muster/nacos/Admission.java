@@ -26,8 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Turns away the requests of connections that are over the node's limit or lack TLS, for one event loop. */
-final class Gate {
-    private static final Logger logger = LoggerFactory.getLogger(Gate.class);
+final class Admission {
+    private static final Logger logger = LoggerFactory.getLogger(Admission.class);
 
     /** Long enough to send a request and read why it is refused. */
     private static final Duration EXCESS_LIFE = Duration.ofSeconds(2);
@@ -41,7 +41,7 @@ final class Gate {
     private final Set<HttpConnection> excess = new HashSet<>();
     private long warnedNanos = System.nanoTime() - WARNING_GAP.toNanos();
 
-    Gate(NacosPorts ports, Connections connections, Intake intake) {
+    Admission(NacosPorts ports, Connections connections, Intake intake) {
         this.ports = ports;
         this.connections = connections;
         this.intake = intake;
