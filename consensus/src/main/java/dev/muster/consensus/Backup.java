@@ -92,6 +92,7 @@ public final class Backup {
             SnapshotHeader header = SnapshotHeader.newBuilder()
                     .setIndex(RESTORED_INDEX)
                     .setTerm(1)
+                    .setRestoredMs(System.currentTimeMillis())
                     .setMembers(storage.members())
                     .build();
             storage.copySnapshot(header, in, section -> section != AddressBook.ID);

@@ -20,8 +20,10 @@ import dev.muster.consensus.group.Changes;
 import dev.muster.consensus.group.Forwarding;
 import dev.muster.consensus.group.Founding;
 import dev.muster.consensus.group.InSync;
+import dev.muster.consensus.group.LeaderQuestions;
 import dev.muster.consensus.group.Membership;
 import dev.muster.consensus.group.Network;
+import dev.muster.consensus.group.Reads;
 import dev.muster.consensus.group.SnapshotTransfer;
 import dev.muster.consensus.group.View;
 import dev.muster.consensus.proto.Batch;
@@ -36,6 +38,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -44,7 +47,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One node's replicated log, in a folder that nothing else uses while it is open. Any thread. */
-public final class LogNode implements ReplicatedLog, AutoCloseable {
+public final class LogNode implements CoordinationLog, AutoCloseable {
     private static final Logger logger = LoggerFactory.getLogger(LogNode.class);
     private static final String CLOSING = "the server is shutting down";
 
@@ -66,6 +69,9 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
     private final InSync inSync;
     private final Membership membership;
     private final Changes changes;
+    private final Reads reads;
+    private final LeaderQuestions questions;
+    private final List<Runnable> leadershipListeners = new CopyOnWriteArrayList<>();
 
     /**
      * Opens a standalone node. Blocks until everything that was acknowledged is applied and the node can write. If the
@@ -124,13 +130,15 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
         reserve = new DiskReserve(storage, options.segmentBytes(), threads);
         transfer = new SnapshotTransfer(network, storage, threads);
         Engine.Factory engines = RaftEngine.factory(storage, replica, network, transfer, threads, options);
-        supervisor = new Supervisor(storage, replica, engines, threads, this::engineChanged);
+        supervisor = new Supervisor(storage, replica, engines, threads, this::engineChanged, this::engineApplied);
         founding = new Founding(network, storage, threads, supervisor::start);
         view = new View(network, storage, supervisor, reserve, founding, book, options);
         forwarding = new Forwarding(network, supervisor, reserve);
         inSync = new InSync(network, view, replica::appliedCommands);
         membership = new Membership(network, view, supervisor, inSync, book, proposer, threads);
         changes = new Changes(network, view, membership, threads);
+        reads = new Reads(network, view, supervisor, replica, membership, storage, options.writeTimeout());
+        questions = new LeaderQuestions(network, view);
     }
 
     private void start() throws IOException {
@@ -145,29 +153,65 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
 
     @Override
     public <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> machine, ByteString command) {
-        return propose(machine, command, false);
+        return propose(machine, command, false, 0);
     }
 
     @Override
     public <R> CompletableFuture<Outcome<R>> proposeEverywhere(StateMachine<R> machine, ByteString command) {
         if (network.isStandalone()) return propose(machine, command);
-        return propose(machine, command, true)
+        return propose(machine, command, true, 0)
                 .thenCompose(outcome -> outcome instanceof Outcome.Applied
                         ? inSync.everywhere(replica.appliedCommands()).thenApply(done -> outcome)
                         : CompletableFuture.completedFuture(outcome));
     }
 
-    private <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> machine, ByteString command, boolean everywhere) {
+    private <R> CompletableFuture<Outcome<R>> propose(
+            StateMachine<R> machine, ByteString command, boolean everywhere, long epoch) {
         String refusal = view.refusal();
         if (refusal == null) refusal = view.refusalOfFormat(machine.format(command));
         if (refusal != null)
             return CompletableFuture.completedFuture(new Outcome.Refused<>(closed.get() ? CLOSING : refusal));
-        return proposer.propose(machine, command, everywhere);
+        return proposer.propose(machine, command, everywhere, epoch);
     }
 
     @Override
     public boolean isBehind() {
         return inSync.isBehind();
+    }
+
+    @Override
+    public <R> CompletableFuture<Outcome<R>> proposeInEpoch(StateMachine<R> machine, ByteString command, long epoch) {
+        return propose(machine, command, false, epoch);
+    }
+
+    @Override
+    public CompletableFuture<Outcome<Long>> catchUp() {
+        return closed.get() ? CompletableFuture.completedFuture(new Outcome.Refused<>(CLOSING)) : reads.catchUp();
+    }
+
+    @Override
+    public Leadership leadership() {
+        Supervisor.Leadership now = supervisor.leadership();
+        String leader = now.leader();
+        return new Leadership(
+                leader != null && network.isUp(leader) ? NodeId.parse(leader) : null,
+                now.epoch(),
+                network.self().equals(leader));
+    }
+
+    @Override
+    public void onLeadershipChange(Runnable listener) {
+        leadershipListeners.add(listener);
+    }
+
+    @Override
+    public void serveAsLeader(StateMachine<?> machine, LeaderDuty duty) {
+        questions.serve(machine.id(), duty);
+    }
+
+    @Override
+    public CompletableFuture<ByteString> askLeader(StateMachine<?> machine, ByteString question) {
+        return questions.ask(machine.id(), question);
     }
 
     /** Why a write would fail now, in words for the operator; empty if it should succeed. Never blocks. */
@@ -225,6 +269,12 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
         if (!failsPending()) proposer.resend();
         inSync.tick();
         if (supervisor.failure() != null || view.leader() != null) settled.complete(true);
+        reads.tick();
+        leadershipListeners.forEach(Runnable::run);
+    }
+
+    private void engineApplied() {
+        reads.applied();
     }
 
     private boolean failsPending() {
@@ -241,6 +291,7 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
         if (network.isStandalone()) return;
         founding.tick();
         inSync.tick();
+        reads.tick();
         membership.tick();
         transfer.tick();
     }
@@ -252,6 +303,7 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
         handOver();
         proposer.close(CLOSING).join();
         inSync.drain();
+        reads.refuseAll(CLOSING);
         network.close();
         supervisor.stop();
         threads.stop();
@@ -269,11 +321,13 @@ public final class LogNode implements ReplicatedLog, AutoCloseable {
             view.noteFormat(peer);
             inSync.setDead(peer.id().toString(), false);
             if (!failsPending() && peer.id().toString().equals(view.leader())) proposer.resend();
+            leadershipListeners.forEach(Runnable::run);
         }
 
         @Override
         public void down(Peer peer) {
             failsPending();
+            leadershipListeners.forEach(Runnable::run);
         }
 
         @Override

@@ -34,6 +34,12 @@ public interface StateMachine<R> {
     /** Replaces the whole state with what an {@link Image} wrote. The stream ends where the image did. */
     void restore(InputStream image) throws IOException;
 
+    /**
+     * Follows {@link #restore} when the image came from a backup, with the same time on every replica. Clients may have seen
+     * later states, so counters that they compare must jump ahead.
+     */
+    default void restoredFromBackup(long timeMs) {}
+
     /** The state at one point in the log. */
     interface Image {
         void writeTo(OutputStream out) throws IOException;

@@ -17,6 +17,7 @@ final class Journal implements StateMachine<Long> {
     private final int id;
     private final List<Line> lines = new ArrayList<>();
     volatile boolean restored;
+    volatile long backupRestoredMs;
 
     Journal(int id) {
         this.id = id;
@@ -46,6 +47,11 @@ final class Journal implements StateMachine<Long> {
 
     List<String> texts() {
         return lines().stream().map(Line::text).toList();
+    }
+
+    @Override
+    public void restoredFromBackup(long timeMs) {
+        backupRestoredMs = timeMs;
     }
 
     @Override

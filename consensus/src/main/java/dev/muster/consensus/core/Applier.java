@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Applier {
     static final int BATCH_VERSION = 1;
+    /** Stands for the result of a command that was meant for another epoch. */
+    static final Object VOID = new Object();
+
     public static final int PROGRESS_SECTION = 1;
 
     /** A run is forgotten once this many others have written after it, long after its last retry. */
@@ -55,7 +58,7 @@ public final class Applier {
 
     /** Returns a result for each command, or null if the batch was applied before or overtaken. */
     @Nullable
-    List<Object> apply(Batch batch) throws IOException {
+    List<Object> apply(Batch batch, long term) throws IOException {
         if (batch.getVersion() > BATCH_VERSION) {
             throw StorageException.newer(folder, "an entry of version " + batch.getVersion());
         }
@@ -69,7 +72,11 @@ public final class Applier {
 
         List<Object> results = new ArrayList<>(batch.getCommandsCount());
         for (Command command : batch.getCommandsList()) {
-            results.add(machine(command.getMachine()).apply(command.getBody(), new Stamp(++commands, timeMs)));
+            boolean isVoid = command.getEpoch() != 0 && command.getEpoch() != term;
+            results.add(
+                    isVoid
+                            ? VOID
+                            : machine(command.getMachine()).apply(command.getBody(), new Stamp(++commands, timeMs)));
         }
 
         return results;
@@ -101,6 +108,8 @@ public final class Applier {
             if (id == PROGRESS_SECTION) restore(Progress.parseFrom(section));
             else machine(id).restore(section);
         });
+        long restoredMs = snapshot.header().getRestoredMs();
+        if (restoredMs != 0) machines.values().forEach(machine -> machine.restoredFromBackup(restoredMs));
     }
 
     private void restore(Progress progress) {

@@ -13,6 +13,12 @@ public interface Engine {
     /** Any thread; never blocks. Calls {@code rejected} only if the batch certainly did not enter the log. */
     void append(ByteString batch, Consumer<Rejection> rejected);
 
+    /** Any thread; never blocks. On the leader, the last entry that any node may know to be committed. */
+    long commitIndex();
+
+    /** Any thread; never blocks. Unlike the replica's index, it also counts the entries that hold no batch. */
+    long appliedIndex();
+
     /** May block. The latest members that the leader has logged. */
     Members members();
 
@@ -36,6 +42,9 @@ public interface Engine {
     interface Events {
         /** Null while there is none. A node hears of itself once it has applied all that earlier leaders committed. */
         void leaderChanged(@Nullable String leader, long epoch);
+
+        /** {@link #appliedIndex} has risen. */
+        void applied();
 
         /** The engine is of no more use. */
         void failed(Throwable cause);

@@ -80,11 +80,21 @@ public final class Proposer {
         timedOut = "the log did not commit it within " + options.writeTimeout().toMillis() + " ms";
     }
 
-    @SuppressWarnings("unchecked") // the result comes from this machine's apply
     public <R> CompletableFuture<Outcome<R>> propose(StateMachine<R> machine, ByteString body, boolean everywhere) {
+        return propose(machine, body, everywhere, 0);
+    }
+
+    /** The command counts only in that epoch, or in any if it is zero. */
+    @SuppressWarnings("unchecked") // the result comes from this machine's apply
+    public <R> CompletableFuture<Outcome<R>> propose(
+            StateMachine<R> machine, ByteString body, boolean everywhere, long epoch) {
         if (!applier.runs(machine)) throw new IllegalArgumentException("the log does not run " + machine);
         Proposal proposal = new Proposal(
-                Command.newBuilder().setMachine(machine.id()).setBody(body).build(),
+                Command.newBuilder()
+                        .setMachine(machine.id())
+                        .setBody(body)
+                        .setEpoch(epoch)
+                        .build(),
                 everywhere,
                 System.nanoTime() + options.writeTimeout().toNanos(),
                 new CompletableFuture<>());
@@ -185,8 +195,12 @@ public final class Proposer {
                     .complete(
                             results == null
                                     ? new Outcome.Unknown<>("this node caught up from a snapshot and missed the result")
-                                    : new Outcome.Applied<>(results.get(i)));
+                                    : outcomeOf(results.get(i)));
         }
+    }
+
+    private static Outcome<Object> outcomeOf(Object result) {
+        return result == Applier.VOID ? new Outcome.Refused<>("the leader has changed") : new Outcome.Applied<>(result);
     }
 
     private void release(Flight ended) {

@@ -67,7 +67,7 @@ public final class Replica {
         long committed = storage.isSoleVoter() ? log.lastIndex() : log.commitIndex();
         for (long index = appliedIndex + 1; index <= committed; index++) {
             Entry entry = requireNonNull(log.read(index));
-            if (entry.kind() == Entry.Kind.BATCH) run(index, entry.data());
+            if (entry.kind() == Entry.Kind.BATCH) run(index, entry.term(), entry.data());
             appliedIndex = index;
         }
     }
@@ -88,15 +88,15 @@ public final class Replica {
     /** Applies a committed batch and answers its proposers. */
     public synchronized void apply(long index, long term, ByteString batch) throws IOException {
         storage.log().markCommitted(index, term);
-        if (index > appliedIndex) run(index, batch);
+        if (index > appliedIndex) run(index, term, batch);
     }
 
-    private void run(long index, ByteString data) throws IOException {
+    private void run(long index, long term, ByteString data) throws IOException {
         Batch batch;
         List<Object> results;
         try {
             batch = Batch.parseFrom(data);
-            results = applier.apply(batch);
+            results = applier.apply(batch, term);
         } catch (IOException | RuntimeException | Error e) {
             throw halt("cannot apply entry " + index + " of " + storage.folder(), e);
         }

@@ -25,6 +25,7 @@ public final class Supervisor {
     private final Engine.Factory factory;
     private final Executor background;
     private final Runnable changed;
+    private final Runnable applied;
     private final AtomicBoolean restarting = new AtomicBoolean();
     private volatile @Nullable Attempt attempt;
     private volatile @Nullable String failure;
@@ -32,8 +33,18 @@ public final class Supervisor {
     private volatile long retryDelayNanos = FIRST_RETRY_NANOS / 2;
     private boolean stopped;
 
-    /** {@code changed} runs, on a thread that must not be blocked, when the leader changes or the engine fails. */
-    public Supervisor(Storage storage, Replica replica, Engine.Factory factory, Executor background, Runnable changed) {
+    /**
+     * {@code changed} runs when the leader changes or the engine fails, and {@code applied} when the engine has applied more;
+     * both on a thread that must not be blocked.
+     */
+    public Supervisor(
+            Storage storage,
+            Replica replica,
+            Engine.Factory factory,
+            Executor background,
+            Runnable changed,
+            Runnable applied) {
+        this.applied = applied;
         this.storage = storage;
         this.replica = replica;
         this.factory = factory;
@@ -134,6 +145,11 @@ public final class Supervisor {
                 logger.info("The log has recovered; durable writes go on");
             }
             changed.run();
+        }
+
+        @Override
+        public void applied() {
+            applied.run();
         }
 
         @Override

@@ -13,7 +13,9 @@ public enum Channel {
     RENEW_LEASE(6),
     APPLIED(7),
     AWAIT_EVERYWHERE(8),
-    CHANGE(9);
+    CHANGE(9),
+    STANDING(10),
+    ASK_LEADER(11);
 
     final int number;
 

@@ -37,6 +37,9 @@ public final class Membership {
         void take() throws IOException;
     }
 
+    /** The voters whose majorities count, since a change that this node began as the leader of an epoch. */
+    private record Deciding(long epoch, Members members) {}
+
     private final Network network;
     private final View view;
     private final Supervisor supervisor;
@@ -46,6 +49,7 @@ public final class Membership {
     private final Executor background;
     private final AtomicBoolean busy = new AtomicBoolean();
     private Set<NodeAddress> dialled = Set.of();
+    private volatile @Nullable Deciding deciding;
 
     public Membership(
             Network network,
@@ -151,18 +155,18 @@ public final class Membership {
         List<String> former = formerSelves(id, members.getLearnersList());
         List<String> learners = without(members.getLearnersList(), former);
         learners.add(id);
-        engine().changeMembers(members.getVotersList(), learners);
+        changeMembers(members.getVotersList(), learners);
         logger.info("Admitted {} as a learner", view.name(id));
         for (String replaced : former) record(replaced, "", false);
     }
 
     private void promote(String id, Members members) throws IOException {
         List<String> learners = without(members.getLearnersList(), List.of(id));
-        engine().changeMembers(members.getVotersList(), learners);
+        changeMembers(members.getVotersList(), learners);
         List<String> former = formerSelves(id, members.getVotersList());
         List<String> voters = without(members.getVotersList(), former);
         voters.add(id);
-        engine().changeMembers(voters, learners);
+        changeMembers(voters, learners);
         logger.info(
                 "Made {} a voter{}",
                 view.name(id),
@@ -190,7 +194,7 @@ public final class Membership {
                     + " voters would be up and in sync, and a write needs " + View.majority(voters.size()));
         }
         record(id, Objects.toString(view.address(id), ""), true);
-        engine().changeMembers(voters, without(members.getLearnersList(), List.of(id)));
+        changeMembers(voters, without(members.getLearnersList(), List.of(id)));
         return new Outcome.Applied<>(name + " is removed; stop it, and take it out of the member lists");
     }
 
@@ -224,6 +228,25 @@ public final class Membership {
             if (!id.equals(network.self()) && peer != null && !peer.draining() && inSync.isFit(id)) return id;
         }
         return null;
+    }
+
+    /** On the leader; never blocks. Its disk, which {@link View#members} reads, may be behind the changes that it has made. */
+    Members deciding(long epoch) {
+        Deciding latest = deciding;
+        return latest != null && latest.epoch() == epoch ? latest.members() : view.members();
+    }
+
+    private void changeMembers(List<String> voters, List<String> learners) throws IOException {
+        long epoch = view.leadership().epoch();
+        Engine engine = engine();
+        Members after = Members.newBuilder().addAllVoters(voters).build();
+        deciding = new Deciding(
+                epoch,
+                after.toBuilder()
+                        .addAllOldVoters(engine.members().getVotersList())
+                        .build());
+        engine.changeMembers(voters, learners);
+        deciding = new Deciding(epoch, after);
     }
 
     private void record(String id, String address, boolean removed) throws IOException {

@@ -80,7 +80,7 @@ public final class Network {
                 : link.transport().peer(NodeId.parse(id)).orElse(null);
     }
 
-    boolean isUp(String id) {
+    public boolean isUp(String id) {
         return id.equals(self) || peer(id) != null;
     }
 

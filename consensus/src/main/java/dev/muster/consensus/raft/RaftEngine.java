@@ -55,8 +55,10 @@ public final class RaftEngine implements Engine {
 
     private final NodeImpl node;
     private final RaftPeers peers;
+    private final Indexes indexes;
 
-    private RaftEngine(NodeImpl node, RaftPeers peers) {
+    private RaftEngine(NodeImpl node, RaftPeers peers, Indexes indexes) {
+        this.indexes = indexes;
         this.node = node;
         this.peers = peers;
     }
@@ -83,14 +85,13 @@ public final class RaftEngine implements Engine {
                     new RaftSnapshots(storage, transfer),
                     new RaftVote(storage.state(), attempts)));
             NodeManager.getInstance().addAddress(self.getEndpoint());
-            RaftEngine engine = new RaftEngine(node, peers);
             if (!node.init(settings)) {
-                engine.stop();
+                stop(node, peers);
                 throw new IOException("Raft did not start");
             }
             Elections.startTimerOfLearner(node);
             peers.serve(node);
-            return engine;
+            return new RaftEngine(node, peers, Indexes.of(node, events::applied));
         };
     }
 
@@ -123,6 +124,16 @@ public final class RaftEngine implements Engine {
         } catch (RuntimeException stoppingOrFull) {
             rejected.accept(new Rejection("the leader is busy", true));
         }
+    }
+
+    @Override
+    public long commitIndex() {
+        return indexes.ballots().getLastCommittedIndex();
+    }
+
+    @Override
+    public long appliedIndex() {
+        return indexes.caller().getLastAppliedIndex();
     }
 
     @Override
@@ -166,6 +177,10 @@ public final class RaftEngine implements Engine {
 
     @Override
     public void stop() {
+        stop(node, peers);
+    }
+
+    private static void stop(NodeImpl node, RaftPeers peers) {
         peers.serve(null);
         node.shutdown();
         try {

@@ -47,7 +47,7 @@ class ProposerTest {
 
     private void commit(int attempt) throws IOException {
         Batch batch = sent.get(attempt).batch();
-        proposer.applied(batch, applier.apply(batch));
+        proposer.applied(batch, applier.apply(batch, 1));
     }
 
     @Test
@@ -110,7 +110,7 @@ class ProposerTest {
         var outcome = propose();
         Batch batch = sent.get(0).batch();
         Applier leader = new Applier(List.of(new AddressBook()), Path.of("leader"));
-        leader.apply(batch);
+        leader.apply(batch, 1);
         ByteArrayOutputStream snapshot = new ByteArrayOutputStream();
         SnapshotOutput.write(snapshot, SnapshotHeader.getDefaultInstance(), leader.capture());
         applier.restore(new SnapshotInput(new ByteArrayInputStream(snapshot.toByteArray()), "snapshot"));
