@@ -27,6 +27,7 @@
     <module>locks</module>
     <module>sql</module>
     <module>nacos</module>
+    <module>etcd</module>
     <module>console</module>
     <module>server</module>
     <module>bench</module>

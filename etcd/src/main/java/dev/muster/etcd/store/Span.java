@@ -1,0 +1,41 @@
+package dev.muster.etcd.store;
+
+import com.google.protobuf.ByteString;
+import java.util.Arrays;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
+
+/** A set of keys, as requests name it. Keys sort as unsigned bytes. */
+public final class Span {
+    static final Comparator<byte[]> ORDER = Arrays::compareUnsigned;
+
+    final byte[] from;
+
+    /** The first key beyond it; null if there is none. */
+    final byte @Nullable [] to;
+
+    final boolean single;
+
+    /** An empty end means the one key, and an end of one zero byte means every key from there on. */
+    public Span(ByteString key, ByteString end) {
+        from = key.toByteArray();
+        single = end.isEmpty();
+        if (single) to = Arrays.copyOf(from, from.length + 1);
+        else to = end.size() == 1 && end.byteAt(0) == 0 ? null : end.toByteArray();
+    }
+
+    public boolean isEmpty() {
+        return to != null && ORDER.compare(from, to) >= 0;
+    }
+
+    public boolean contains(Version version) {
+        return ORDER.compare(from, version.key) <= 0 && (to == null || ORDER.compare(version.key, to) < 0);
+    }
+
+    /** Takes logarithmic time, and so does the size of the result. */
+    TreePMap<byte[], Version> of(TreePMap<byte[], Version> all) {
+        if (isEmpty()) return TreePMap.empty(ORDER);
+        return to == null ? all.tailMap(from, true) : all.subMap(from, true, to, false);
+    }
+}
