@@ -28,6 +28,7 @@
     <module>sql</module>
     <module>nacos</module>
     <module>etcd</module>
+    <module>zookeeper</module>
     <module>console</module>
     <module>server</module>
     <module>bench</module>

@@ -27,6 +27,8 @@
     <module>cluster</module>
     <module>database</module>
     <module>console</module>
+    <module>etcd</module>
+    <module>zookeeper</module>
   </modules>
 
   <properties>

@@ -30,6 +30,16 @@
     </dependency>
     <dependency>
       <groupId>dev.muster</groupId>
+      <artifactId>muster-etcd</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-zookeeper</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
       <artifactId>muster-console</artifactId>
       <version>${project.version}</version>
     </dependency>

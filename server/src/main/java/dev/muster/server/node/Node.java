@@ -54,8 +54,15 @@ public final class Node implements AutoCloseable {
         ConfigParts configs = new ConfigParts(basics);
         AccessParts access = new AccessParts(basics);
         CallParts calls = new CallParts(basics);
+        EtcdParts etcd = new EtcdParts(basics);
+        ZooKeeperParts zooKeeper = new ZooKeeperParts(basics);
         List<StateMachine<?>> machines = Stream.of(
-                        naming.machines(), configs.machines(), access.machines(), calls.machines())
+                        naming.machines(),
+                        configs.machines(),
+                        access.machines(),
+                        calls.machines(),
+                        etcd.machines(),
+                        zooKeeper.machines())
                 .flatMap(List::stream)
                 .toList();
         ClusterLink link = basics.link();
@@ -77,6 +84,8 @@ public final class Node implements AutoCloseable {
                 calls.start(log, reporter, namingBackend, configBackend),
                 new Traffic());
         MetricsParts.start(basics, backend, reporter, log, configs);
+        etcd.start(log, backend, reporter, eventLoops);
+        zooKeeper.start(log, backend, reporter, eventLoops);
         NacosServer server = calls.server(backend, AdminParts.routes(basics, log, reporter, backend), eventLoops);
         ConsoleParts.start(basics, backend, reporter, server);
         basics.deploy(server);

@@ -24,6 +24,8 @@ public record NodeSettings(
         DatabaseSettings database,
         AccessSettings access,
         ConsoleSettings console,
+        EtcdSettings etcd,
+        ZooKeeperSettings zooKeeper,
         @Nullable PeerSecret secret,
         @Nullable Peering peering,
         LogOptions log,
@@ -38,6 +40,7 @@ public record NodeSettings(
     public static NodeSettings from(Home home, Settings settings) throws IOException {
         Peering peering = Peering.from(home, settings);
         List<String> bound = Addresses.toBind(settings, peering);
+        PortSettings ports = PortSettings.from(home, settings, bound);
         long heap = Runtime.getRuntime().maxMemory();
         LogOptions log = LogOptions.defaults();
         int electionMs = settings.integer(NodeSetting.ELECTION_TIMEOUT_MS, 100, 60_000, (int)
@@ -45,10 +48,12 @@ public record NodeSettings(
         return new NodeSettings(
                 home.data(),
                 peering != null ? peering.self() : Addresses.local(settings),
-                PortSettings.from(home, settings, bound),
+                ports,
                 DatabaseSettings.from(settings),
                 AccessSettings.from(settings, bound),
                 ConsoleSettings.from(settings),
+                EtcdSettings.from(home, settings, ports),
+                ZooKeeperSettings.from(home, settings, ports),
                 Peering.secret(settings).orElse(null),
                 peering,
                 log.withSnapshotThresholdBytes(settings.bytes(NodeSetting.SNAPSHOT_BYTES, log.snapshotThresholdBytes()))

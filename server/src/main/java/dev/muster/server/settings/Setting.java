@@ -26,7 +26,9 @@ public interface Setting {
                         DatabaseSetting.values(),
                         AccessSetting.values(),
                         PortSetting.values(),
-                        ConsoleSetting.values())
+                        ConsoleSetting.values(),
+                        EtcdSetting.values(),
+                        ZooKeeperSetting.values())
                 .flatMap(Stream::of)
                 .toList();
     }

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.muster</groupId>
+    <artifactId>muster</artifactId>
+    <version>0.2.0</version>
+  </parent>
+
+  <artifactId>muster-zookeeper</artifactId>
+  <description>The znode tree, sessions and watches, and ZooKeeper's protocol</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-consensus</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+    </dependency>
+  </dependencies>
+</project>
