@@ -88,7 +88,7 @@ class NodeLossIT extends ThreeNodeDrill {
         neighbour.deregister(service, 8002);
         consumer.awaitEvent(8001);
         assertThat(consumer.everythingHeard())
-                .allSatisfy(list -> assertThat(ports(list)).contains(8001));
+                .allSatisfy(list -> assertThat(ports(list)).containsOnlyOnce(8001));
 
         long start = System.nanoTime();
         provider.deregister(service, 8001);

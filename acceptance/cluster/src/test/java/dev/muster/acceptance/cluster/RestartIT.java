@@ -66,10 +66,8 @@ class RestartIT extends ThreeNodeDrill {
         }
 
         for (NamingClient client : everyone) {
-            client.awaitEvent(live);
-            // While a client moves, one push may list its instance for both its connections.
             assertThat(client.everythingHeard())
-                    .allSatisfy(list -> assertThat(ports(list)).containsOnly(live));
+                    .allSatisfy(list -> assertThat(ports(list)).containsExactly(live));
         }
         published.forEach(dataId -> awaitConfig(cluster.nodes(), dataId, dataId));
     }
