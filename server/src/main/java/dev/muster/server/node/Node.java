@@ -12,8 +12,10 @@ import dev.muster.nacos.NacosServer;
 import dev.muster.nacos.http.config.ListenerCensus;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.ConfigBackend;
+import dev.muster.nacos.wire.Metrics;
 import dev.muster.nacos.wire.NamingBackend;
 import dev.muster.nacos.wire.Traffic;
+import dev.muster.nacos.wire.Turns;
 import dev.muster.naming.distro.Distro;
 import dev.muster.server.admin.Reporter;
 import dev.muster.server.admin.Version;
@@ -82,8 +84,10 @@ public final class Node implements AutoCloseable {
                 configBackend,
                 access.start(log, configs),
                 calls.start(log, reporter, namingBackend, configBackend),
-                new Traffic());
-        MetricsParts.start(basics, backend, reporter, log, configs);
+                new Traffic(),
+                new Metrics(),
+                new Turns());
+        MetricsParts.start(basics, backend, log, configs);
         etcd.start(log, backend, reporter, eventLoops);
         zooKeeper.start(log, backend, reporter, eventLoops);
         NacosServer server = calls.server(backend, AdminParts.routes(basics, log, reporter, backend), eventLoops);
