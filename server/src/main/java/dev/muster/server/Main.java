@@ -3,28 +3,23 @@ package dev.muster.server;
 import dev.muster.server.admin.Version;
 import dev.muster.server.cli.AdminCommand;
 import dev.muster.server.cli.ClusterCommand;
+import dev.muster.server.cli.ConfigCommand;
 import dev.muster.server.cli.DoctorCommand;
+import dev.muster.server.cli.ImportCommand;
 import dev.muster.server.cli.ServerCommand;
+import dev.muster.server.cli.ServiceCommand;
 import dev.muster.server.cli.SnapshotCommand;
 import dev.muster.server.settings.SettingException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code muster} command. It exits with 2 for a wrong command line, and with 1 for any other failure. */
-@Command(
-        name = "muster",
-        description = "Service discovery and configuration for unchanged Nacos clients.",
-        subcommands = {
-            ServerCommand.class,
-            ClusterCommand.class,
-            DoctorCommand.class,
-            AdminCommand.class,
-            SnapshotCommand.class
-        })
+@Command(name = "muster", description = "Service discovery and configuration for unchanged Nacos clients.")
 public final class Main {
     @Option(
             names = {"-h", "--help"},
@@ -34,8 +29,21 @@ public final class Main {
     boolean help;
 
     public static void main(String[] args) {
-        CommandLine cli = new CommandLine(new Main())
-                .setExpandAtFiles(false)
+        CommandLine cli = new CommandLine(new Main()).addSubcommand(ServerCommand.class);
+        // Reading the other commands' options would delay a node's start.
+        if (args.length == 0 || !args[0].equals("server")) {
+            List.of(
+                            ConfigCommand.class,
+                            ServiceCommand.class,
+                            ImportCommand.class,
+                            ClusterCommand.class,
+                            DoctorCommand.class,
+                            AdminCommand.class,
+                            SnapshotCommand.class)
+                    .forEach(cli::addSubcommand);
+        }
+        cli.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((problem, given) -> {
                     CommandLine command = problem.getCommandLine();
                     System.err.printf(
@@ -45,7 +53,7 @@ public final class Main {
                 })
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof IOException || failure instanceof SettingException)) throw failure;
-                    System.err.println("muster: " + explain(failure));
+                    System.err.println("muster: " + Printable.line(explain(failure)));
                     return CommandLine.ExitCode.SOFTWARE;
                 });
         System.exit(cli.execute(args));
