@@ -12,6 +12,38 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
+      <directory>../sql/src/main/resources/dev/muster/sql/jdbc</directory>
+      <outputDirectory>conf</outputDirectory>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>*-schema.sql</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>src/dist/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+      <lineEnding>unix</lineEnding>
+    </fileSet>
+    <fileSet>
+      <directory>src/dist/deploy</directory>
+      <outputDirectory>deploy</outputDirectory>
+      <fileMode>0644</fileMode>
+      <excludes>
+        <exclude>*.sh</exclude>
+        <exclude>.env</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>src/dist/deploy</directory>
+      <outputDirectory>deploy</outputDirectory>
+      <fileMode>0755</fileMode>
+      <lineEnding>unix</lineEnding>
+      <includes>
+        <include>*.sh</include>
+      </includes>
+    </fileSet>
+    <fileSet>
       <directory>..</directory>
       <outputDirectory/>
       <fileMode>0644</fileMode>
@@ -24,11 +56,6 @@
     </fileSet>
   </fileSets>
   <files>
-    <file>
-      <source>src/dist/lib/jvm.options</source>
-      <outputDirectory>lib</outputDirectory>
-      <fileMode>0644</fileMode>
-    </file>
     <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
       <outputDirectory>lib</outputDirectory>

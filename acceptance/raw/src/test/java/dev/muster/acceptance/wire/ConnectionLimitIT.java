@@ -23,7 +23,8 @@ class ConnectionLimitIT {
         try (var first = GrpcClient.connect(node.grpcPort());
                 var second = new GrpcClient(node.grpcPort())) {
             assertThatThrownBy(() -> second.call("ServerCheckRequest")).hasMessageContaining("muster.connections.max");
-            eventually(() -> assertThat(http.get("/v1/ns/operator/servers").hasStatus(503).text())
+            eventually(() -> assertThat(
+                            http.get("/v1/ns/operator/servers").hasStatus(503).text())
                     .contains("muster.connections.max"));
             eventually(() -> http.get("/v3/admin/core/state/liveness").ok());
             first.register("still-served", 8001);

@@ -1,11 +1,11 @@
 package dev.muster.acceptance.wire;
 
-import dev.muster.acceptance.harness.Node;
-import dev.muster.acceptance.harness.NacosApi;
-import dev.muster.acceptance.harness.Http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.acceptance.harness.Http;
+import dev.muster.acceptance.harness.NacosApi;
+import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Reply;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
