@@ -18,16 +18,12 @@ public record Attributes(
 
     /** These attributes as they stand once published over {@code old}: the application and tags stay unless given. */
     public Attributes over(Attributes old) {
-        Attributes merged = new Attributes(
-                type,
-                appName.isEmpty() ? old.appName : appName,
-                description,
-                tags.isEmpty() ? old.tags : tags,
-                use,
-                effect,
-                schema,
-                encryptedDataKey);
+        Attributes merged = withLabels(appName.isEmpty() ? old.appName : appName, tags.isEmpty() ? old.tags : tags);
         return merged.equals(old) ? old : merged;
+    }
+
+    public Attributes withLabels(String newAppName, String newTags) {
+        return new Attributes(type, newAppName, description, newTags, use, effect, schema, encryptedDataKey);
     }
 
     public Attributes withEncryptedDataKey(String key) {

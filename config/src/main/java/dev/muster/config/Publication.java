@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param content valid UTF-8
  * @param expectedMd5 unless empty, an existing version is replaced only if it has this md5; a missing one is created
  * @param gray absent for the formal version
+ * @param exact whether the attributes are stored as they are, and not {@link Attributes#over} the old ones
  */
 public record Publication(
         ConfigKey key,
@@ -17,7 +18,19 @@ public record Publication(
         Attributes attributes,
         Author author,
         String expectedMd5,
-        @Nullable Gray gray) {
+        @Nullable Gray gray,
+        boolean exact) {
+
+    public Publication(
+            ConfigKey key,
+            ByteString content,
+            String md5,
+            Attributes attributes,
+            Author author,
+            String expectedMd5,
+            @Nullable Gray gray) {
+        this(key, content, md5, attributes, author, expectedMd5, gray, false);
+    }
 
     public Publication(ConfigKey key, ByteString content, Attributes attributes, Author author, String expectedMd5) {
         this(key, content, Config.md5Of(content), attributes, author, expectedMd5, null);
@@ -27,6 +40,10 @@ public record Publication(
     public Publication as(Gray variant) {
         Attributes few = Attributes.ofVariant(attributes.appName(), attributes.encryptedDataKey());
         return new Publication(key, content, md5, few, author, expectedMd5, variant);
+    }
+
+    public Publication withExactly(Attributes all) {
+        return new Publication(key, content, md5, all, author, expectedMd5, gray, true);
     }
 
     public String grayName() {
@@ -40,16 +57,8 @@ public record Publication(
 
     /** The version that is stored in the place of {@code old}. It gets {@code newId} only if there was none. */
     public Config over(@Nullable Config old, long newId, long timeMs) {
-        return old == null
-                ? new Config(newId, content, md5, attributes, author, timeMs, timeMs, gray)
-                : new Config(
-                        old.id(),
-                        content,
-                        md5,
-                        attributes.over(old.attributes()),
-                        author,
-                        old.createdMs(),
-                        timeMs,
-                        gray);
+        if (old == null) return new Config(newId, content, md5, attributes, author, timeMs, timeMs, gray);
+        Attributes stored = exact ? attributes : attributes.over(old.attributes());
+        return new Config(old.id(), content, md5, stored, author, old.createdMs(), timeMs, gray);
     }
 }

@@ -93,6 +93,15 @@ public abstract class ConfigStoreContract {
     }
 
     @Test
+    protected void anExactPublishClearsTheApplicationAndTags() {
+        publish(publication(KEY, "one", FULL, ""));
+
+        publish(publication(KEY, "two").withExactly(PLAIN));
+
+        assertThat(store.get(KEY).attributes()).isEqualTo(PLAIN);
+    }
+
+    @Test
     protected void aListenerIsToldOnlyWhenItWouldGetOtherContent() {
         AtomicInteger plain = new AtomicInteger();
         AtomicInteger inBeta = new AtomicInteger();

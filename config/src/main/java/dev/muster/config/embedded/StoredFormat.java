@@ -141,7 +141,8 @@ public final class StoredFormat {
                 .setMd5(publication.md5())
                 .setAttributes(encode(publication.attributes()))
                 .setExpectedMd5(publication.expectedMd5());
-        Stored.Command.Builder command = command(publication.key(), publication.author());
+        Stored.Command.Builder command =
+                command(publication.key(), publication.author()).setExact(publication.exact());
         Gray gray = publication.gray();
         return gray == null ? command.setPublish(publish) : command.setPublishGray(publish.setGray(encode(gray)));
     }
@@ -155,7 +156,8 @@ public final class StoredFormat {
                 decode(publish.getAttributes()),
                 decode(command.getAuthor()),
                 publish.getExpectedMd5(),
-                command.hasPublishGray() ? decode(publish.getGray()) : null);
+                command.hasPublishGray() ? decode(publish.getGray()) : null,
+                command.getExact());
     }
 
     static Stored.Command.Builder command(ConfigKey key, Author author) {

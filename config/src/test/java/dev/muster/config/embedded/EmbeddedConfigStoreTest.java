@@ -4,6 +4,7 @@ import static dev.muster.config.Samples.AUTHOR;
 import static dev.muster.config.Samples.BETA;
 import static dev.muster.config.Samples.KEY;
 import static dev.muster.config.Samples.OTHER;
+import static dev.muster.config.Samples.PLAIN;
 import static dev.muster.config.Samples.dump;
 import static dev.muster.config.Samples.history;
 import static dev.muster.config.Samples.md5;
@@ -103,8 +104,9 @@ class EmbeddedConfigStoreTest extends ConfigStoreContract {
         node.store.removeGray(KEY, "beta", AUTHOR).join();
         assertThat(snapshotFormat()).isEqualTo(2);
         node.store.createNamespace(new Namespace("dev", "dev", "")).join();
+        node.store.publish(publication(KEY, "three").withExactly(PLAIN)).join();
 
-        assertThat(node.commands).map(node.machine::format).containsExactly(1, 1, 2, 2, 2, 2);
+        assertThat(node.commands).map(node.machine::format).containsExactly(1, 1, 2, 2, 2, 2, 2);
     }
 
     @Test

@@ -83,7 +83,7 @@ final class ConfigCalls {
         Fields extras = request.object("additionMap");
         Publication publication = ConfigRequests.publication(
                 key(request), request, extras, request.text("casMd5"), author(session, extras));
-        reply.okAfter(backend.publish(GrayRequests.aimed(publication, extras, extras.text("betaIps"))), out -> {});
+        reply.okAfter(backend.publish(publication, extras, extras.text("betaIps")), out -> {});
     }
 
     private void remove(Session session, Fields request, Reply reply) {

@@ -19,6 +19,22 @@ public record ConfigBackend(ConfigStore store, ConfigListeners listeners, Config
         return new ConfigBackend(store, listeners, new ConfigJson());
     }
 
+    /**
+     * Publishes the formal version, or the variant that the request asks for. As in Nacos, an application or tags that are
+     * left out stay as they are, and ones that are sent empty are cleared.
+     */
+    public CompletableFuture<?> publish(Publication given, Fields request, String betaIps) {
+        Publication aimed = GrayRequests.aimed(given, request, betaIps);
+        Config old = store.index().versions(aimed.key()).named(aimed.grayName());
+        if (old == null) return publish(aimed);
+        Attributes sent = aimed.attributes();
+        Attributes merged = sent.over(old.attributes());
+        Attributes wanted = merged.withLabels(
+                (request.holds("appName") ? sent : merged).appName(),
+                (request.holds("configTags") || request.holds("config_tags") ? sent : merged).tags());
+        return publish(wanted.equals(merged) ? aimed : aimed.withExactly(wanted));
+    }
+
     /** Like {@link ConfigStore#publish}, but a mismatched md5 fails the future with a {@link Refusal}. */
     public CompletableFuture<?> publish(Publication publication) {
         return store.publish(publication).thenAccept(written -> {
@@ -62,7 +78,14 @@ public record ConfigBackend(ConfigStore store, ConfigListeners listeners, Config
             attributes = present.withEncryptedDataKey(attributes.encryptedDataKey());
         }
         return new Publication(
-                key, version.content(), version.md5(), attributes, author, ConfigRequests.expectedMd5(casMd5), gray);
+                key,
+                version.content(),
+                version.md5(),
+                attributes,
+                author,
+                ConfigRequests.expectedMd5(casMd5),
+                gray,
+                true);
     }
 
     /** Removes the variant that the request names, or if it names none the whole config. */

@@ -43,11 +43,6 @@ public final class ConfigRequests {
         return valid ? new ConfigKey(namespace, group, dataId) : null;
     }
 
-    /** As the other form, for a caller who has not logged in. */
-    public static Publication publication(ConfigKey key, Fields fields, Fields extras, String casMd5, String clientIp) {
-        return publication(key, fields, extras, casMd5, claimedAuthor(extras, clientIp));
-    }
-
     /** A formal version. The attributes are in {@code extras}, under either of the spellings that the protocols use. */
     public static Publication publication(ConfigKey key, Fields fields, Fields extras, String casMd5, Author author) {
         String type = extras.text("type").toLowerCase(Locale.ROOT);
@@ -73,14 +68,7 @@ public final class ConfigRequests {
 
     /** The name that a request claims counts only if its caller has not logged in. */
     public static Author author(Fields fields, String clientIp, Caller caller) {
-        return caller.name().isEmpty() ? claimedAuthor(fields, clientIp) : new Author(caller.name(), clientIp);
-    }
-
-    public static Author author(Fields fields, String clientIp) {
-        return claimedAuthor(fields, clientIp);
-    }
-
-    private static Author claimedAuthor(Fields fields, String clientIp) {
+        if (!caller.name().isEmpty()) return new Author(caller.name(), clientIp);
         return new Author(bounded(fields, fields.has("srcUser") ? "srcUser" : "src_user", MAX_LABEL), clientIp);
     }
 

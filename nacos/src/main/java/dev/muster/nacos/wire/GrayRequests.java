@@ -33,7 +33,7 @@ public final class GrayRequests {
     }
 
     /** The publication as the variant that the request asks for, or as it is. As in Nacos, addresses beat a tag. */
-    public static Publication aimed(Publication publication, Fields request, String betaIps) {
+    static Publication aimed(Publication publication, Fields request, String betaIps) {
         if (!betaIps.isEmpty()) return publication.as(beta(betaIps));
         if (request.has("tag")) return publication.as(tag(request.text("tag")));
         if (request.has("grayName")) {

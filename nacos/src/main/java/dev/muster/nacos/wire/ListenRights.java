@@ -27,9 +27,6 @@ public final class ListenRights {
     }
 
     public void refuseIfNoneAllowed() {
-        if (denied != null && !anyAllowed) {
-            throw Fault.DENIED.because("no permission to read " + Refusal.quote(denied.dataId()) + " in group "
-                    + Refusal.quote(denied.group()) + " of namespace " + Refusal.quote(denied.namespace()));
-        }
+        if (denied != null && !anyAllowed) Gate.require(caller, READ, Resources.of(denied));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import dev.muster.config.Author;
 import dev.muster.config.ConfigKey;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
@@ -101,7 +102,7 @@ class RequestsTest {
                         .toByteArray(),
                 "it");
 
-        assertThat(ConfigRequests.publication(KEY, request, request, "", "::1")
+        assertThat(ConfigRequests.publication(KEY, request, request, "", new Author("", "::1"))
                         .content()
                         .toByteArray())
                 .isEqualTo(content.getBytes(UTF_8));
@@ -114,7 +115,7 @@ class RequestsTest {
             {'content':'a','encryptedDataKey':'k\\r\\nX: y'} | printable ASCII
             """)
     void aPublishThatCouldNotBeServedAsMeantIsRefused(String body, String reason) {
-        assertThatThrownBy(() -> ConfigRequests.publication(KEY, json(body), json(body), "", "::1"))
+        assertThatThrownBy(() -> ConfigRequests.publication(KEY, json(body), json(body), "", new Author("", "::1")))
                 .hasMessageContaining(reason);
     }
 
@@ -122,7 +123,7 @@ class RequestsTest {
     void contentThatNoClientCouldReadBackIsRefused() {
         Fields request = new Fields(Map.of("content", "\"a\"\n".repeat(1_500_000)));
 
-        assertThatThrownBy(() -> ConfigRequests.publication(KEY, request, request, "", "::1"))
+        assertThatThrownBy(() -> ConfigRequests.publication(KEY, request, request, "", new Author("", "::1")))
                 .hasMessageContaining("10500000 bytes with the escapes");
     }
 

@@ -108,6 +108,20 @@ class ConfigSearchIT extends WireTest {
                 .isEmpty();
     }
 
+    @Test
+    void anApplicationOrTagsThatAreLeftOutStayAndOnesThatAreSentEmptyGo() {
+        String namespace = filled();
+
+        api.publish("shop.yaml", "next", "tenant", namespace, "config_tags", "");
+
+        assertThat(dataIds(http.get(LIST, "namespaceId", namespace, "configTags", "a")
+                        .data()))
+                .isEmpty();
+        assertThat(dataIds(http.get(LIST, "namespaceId", namespace, "appName", "till")
+                        .data()))
+                .containsExactly("shop.yaml");
+    }
+
     private String filled() {
         String namespace = UUID.randomUUID().toString();
         api.publish("shop.yaml.bak", "port: 8081", "tenant", namespace);

@@ -1,20 +1,20 @@
 package dev.muster.acceptance.sdk;
 
+import static dev.muster.acceptance.harness.Await.eventually;
 import static dev.muster.acceptance.harness.NacosApi.GROUP;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.muster.acceptance.harness.Await.eventually;
 
 import com.alibaba.nacos.api.config.ConfigService;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.acceptance.harness.NacosApi;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.SharedNode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 @ExtendWith(SharedNode.class)
 @Execution(ExecutionMode.CONCURRENT)
@@ -52,7 +52,9 @@ class GrayIT {
             assertThat(listener.path("md5")).isEqualTo(listener.path("servedMd5"));
         });
 
-        node.http().delete(CONFIG + "/beta", "dataId", "canary", "groupName", GROUP).data();
+        node.http()
+                .delete(CONFIG + "/beta", "dataId", "canary", "groupName", GROUP)
+                .data();
         contents.awaitExactly("beta 1", "beta 2", "newer formal");
     }
 
@@ -61,13 +63,16 @@ class GrayIT {
     void aLabelledClientGetsItsTagUntilThatIsPromotedForAll() throws Exception {
         node.api().publish("coloured", "formal");
         Contents plain = Contents.listen(clients.config(node.address()), "coloured");
-        Contents blue = Contents.listen(clients.config(node.address(), "nacos.app.conn.labels", "Vipserver-Tag=blue"), "coloured");
+        Contents blue = Contents.listen(
+                clients.config(node.address(), "nacos.app.conn.labels", "Vipserver-Tag=blue"), "coloured");
 
         node.api().publish("coloured", "blue 1", "tag", "blue");
         blue.awaitExactly("blue 1");
         node.api().publish("coloured", "blue 2", "tag", "blue");
         blue.awaitExactly("blue 1", "blue 2");
-        node.http().post(CONFIG + "/gray/promote", "dataId", "coloured", "groupName", GROUP, "grayName", "tag_blue").data();
+        node.http()
+                .post(CONFIG + "/gray/promote", "dataId", "coloured", "groupName", GROUP, "grayName", "tag_blue")
+                .data();
         plain.awaitExactly("blue 2");
         node.api().publish("coloured", "later");
 
@@ -75,6 +80,9 @@ class GrayIT {
     }
 
     private JsonNode listener(String dataId) {
-        return node.http().get(CONFIG + "/listener", "dataId", dataId, "groupName", GROUP).data().at("/listeners/0");
+        return node.http()
+                .get(CONFIG + "/listener", "dataId", dataId, "groupName", GROUP)
+                .data()
+                .at("/listeners/0");
     }
 }

@@ -116,13 +116,7 @@ final class ConfigRoutes {
             return;
         }
         response.data(json.withContent(config, out -> {
-            Shapes.summary(
-                    out,
-                    request.api(),
-                    config.id(),
-                    key,
-                    config,
-                    config.attributes().type());
+            Shapes.summary(out, request.api(), key, config);
             Shapes.details(out, config);
         }));
     }
@@ -135,15 +129,14 @@ final class ConfigRoutes {
                     out.writeStringField("type", config.attributes().type());
                     Shapes.details(out, config);
                 });
-        Shapes.wrapped(request, response, null, data);
+        response.data(Shapes.wrapped(request, null, data));
     }
 
     private void publish(Request request, Response response) {
         Fields fields = request.fields();
         Publication publication = ConfigRequests.publication(
                 writtenKey(request), fields, fields, headerOrParameter(request, "casMd5"), author(request));
-        response.trueAfter(
-                backend.publish(GrayRequests.aimed(publication, fields, headerOrParameter(request, "betaIps"))));
+        response.trueAfter(backend.publish(publication, fields, headerOrParameter(request, "betaIps")));
     }
 
     private void remove(Request request, Response response) {

@@ -53,13 +53,14 @@ final class GrayRoutes {
         Config beta = store.index().versions(key).named(Gray.BETA);
         if (beta == null && behind) throw new UnsureException();
         if (beta == null && request.api() != Api.V1) throw Fault.NOT_FOUND.because("the config is not in beta");
-        Shapes.wrapped(request, response, "query beta ok", beta == null ? Shapes.NULL : show(request.api(), key, beta));
+        response.data(
+                Shapes.wrapped(request, "query beta ok", beta == null ? Shapes.NULL : show(request.api(), key, beta)));
     }
 
     private void stopBeta(Request request, Response response) {
         response.after(
                 store.removeGray(request.configKey(), Gray.BETA, ConfigRoutes.author(request)),
-                stopped -> Shapes.wrapped(request, response, "stop beta ok", Shapes.TRUE));
+                stopped -> response.data(Shapes.wrapped(request, "stop beta ok", Shapes.TRUE)));
     }
 
     private void list(Request request, Response response) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class ListenerCensus {
     private static final String TOPIC = "config-listeners";
 
-    /** With the bounds on each one's texts, a node's answer fits a message between nodes. */
+    /** This and the bound on a client's texts keep a node's answer within a message between nodes. */
     private static final int MAX_PER_NODE = 10_000;
 
     private static final int MAX_TEXT = 128;

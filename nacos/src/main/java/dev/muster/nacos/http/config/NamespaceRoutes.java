@@ -3,6 +3,7 @@ package dev.muster.nacos.http.config;
 import static dev.muster.access.Action.READ;
 import static dev.muster.access.Action.WRITE;
 
+import com.google.protobuf.ByteString;
 import dev.muster.config.Capacity;
 import dev.muster.config.ConfigIndex;
 import dev.muster.config.ConfigStore;
@@ -33,6 +34,8 @@ final class NamespaceRoutes {
     private static final String V3 = "/v3/admin/core/namespace";
     private static final Namespace PUBLIC = new Namespace(Namespace.PUBLIC, Namespace.PUBLIC, "Default Namespace");
 
+    private static final int MAX_NAMESPACES = 10_000;
+
     /** The widths of Nacos's columns. */
     private static final int MAX_NAME = 128;
 
@@ -48,7 +51,13 @@ final class NamespaceRoutes {
     void addTo(Routes routes) {
         Guard<Request> user = Guard.anyUser(READ);
         Guard<Request> administrator = Guard.administrator(WRITE);
-        routes.add(HttpMethod.GET, user, this::list, V1, V2 + "/list", V3 + "/list")
+        routes.add(
+                        HttpMethod.GET,
+                        user,
+                        (request, response) -> response.dataLater(() -> list(request)),
+                        V1,
+                        V2 + "/list",
+                        V3 + "/list")
                 .addWhen("show", HttpMethod.GET, user, this::one, V1)
                 .add(HttpMethod.GET, user, this::one, V2, V3)
                 .addWhen("checkNamespaceIdExist", HttpMethod.GET, user, this::exists, V1)
@@ -64,7 +73,7 @@ final class NamespaceRoutes {
         throw Fault.DENIED.because("no permission in namespace " + Refusal.quote(namespace));
     }
 
-    private void list(Request request, Response response) {
+    private ByteString list(Request request) {
         ConfigIndex index = store.index();
         Map<String, Namespace> others = new TreeMap<>(index.namespaces());
         if (request.fields().bool("implicit", false)) {
@@ -74,7 +83,7 @@ final class NamespaceRoutes {
         List<Namespace> seen = Stream.concat(Stream.of(PUBLIC), others.values().stream())
                 .filter(namespace -> request.caller().sees(namespace.id()))
                 .toList();
-        Shapes.wrapped(request, response, null, Shapes.array(Shapes.objects(seen, one -> members(one, index))));
+        return Shapes.wrapped(request, null, Shapes.array(Shapes.objects(seen, one -> members(one, index))));
     }
 
     private void one(Request request, Response response) {
@@ -100,6 +109,9 @@ final class NamespaceRoutes {
         String id = fields.text(
                 idParameter(fields, "customNamespaceId"), UUID.randomUUID().toString());
         Namespace namespace = namespace(id, fields, "namespaceName");
+        if (store.index().namespaces().size() >= MAX_NAMESPACES) {
+            throw Fault.INVALID.because("there are " + MAX_NAMESPACES + " namespaces already; remove one first");
+        }
         CompletableFuture<Boolean> created = id.equals(Namespace.PUBLIC)
                 ? CompletableFuture.completedFuture(false)
                 : store.createNamespace(namespace);

@@ -8,6 +8,7 @@ import dev.muster.config.Config;
 import dev.muster.config.ConfigIndex;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigStore;
+import dev.muster.config.UnsureException;
 import dev.muster.nacos.http.Api;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
@@ -78,17 +79,11 @@ final class SearchRoutes {
         Page page = Page.of(fields, 100);
         boolean withContent = api != Api.V3;
         return () -> {
-            ConfigIndex index = store.index();
+            ConfigIndex index = indexWith(namespace);
             Found found = find(index.in(namespace), filter, request.caller(), page, withContent);
             return Json.object(page.members(found.total, Shapes.objects(found.page, entry -> out -> {
                 Config config = entry.getValue();
-                Shapes.summary(
-                        out,
-                        api,
-                        config.id(),
-                        entry.getKey(),
-                        config,
-                        config.attributes().type());
+                Shapes.summary(out, api, entry.getKey(), config);
                 if (withContent) {
                     Json.text(out, "content", config.content());
                     out.writeStringField("encryptedDataKey", config.attributes().encryptedDataKey());
@@ -101,6 +96,14 @@ final class SearchRoutes {
                 }
             })));
         };
+    }
+
+    /** A node that is behind lists what it has, but does not call a namespace empty. */
+    private ConfigIndex indexWith(String namespace) {
+        boolean behind = store.isBehind();
+        ConfigIndex index = store.index();
+        if (behind && index.in(namespace).isEmpty()) throw new UnsureException();
+        return index;
     }
 
     private static Found find(
@@ -129,18 +132,12 @@ final class SearchRoutes {
         String namespace =
                 NamespaceRoutes.visible(request, NameRule.namespace(request.fields(), api.configNamespace()));
         response.dataLater(() -> {
-            List<Map.Entry<ConfigKey, Config>> readable = store.index().in(namespace).entrySet().stream()
+            List<Map.Entry<ConfigKey, Config>> readable = indexWith(namespace).in(namespace).entrySet().stream()
                     .filter(entry -> request.caller().may(READ, Resources.of(entry.getKey())))
                     .toList();
             return Shapes.array(Shapes.objects(readable, entry -> out -> {
                 Config config = entry.getValue();
-                Shapes.summary(
-                        out,
-                        api,
-                        config.id(),
-                        entry.getKey(),
-                        config,
-                        config.attributes().type());
+                Shapes.summary(out, api, entry.getKey(), config);
                 if (api == Api.V3) Shapes.times(out, config.createdMs(), config.modifiedMs());
                 else out.writeNumberField("lastModified", config.modifiedMs());
             }));

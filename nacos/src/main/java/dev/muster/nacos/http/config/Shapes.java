@@ -8,7 +8,6 @@ import dev.muster.config.ConfigKey;
 import dev.muster.config.Gray;
 import dev.muster.nacos.http.Api;
 import dev.muster.nacos.http.Request;
-import dev.muster.nacos.http.Response;
 import dev.muster.nacos.wire.Json;
 import java.io.IOException;
 import java.util.function.Function;
@@ -22,12 +21,16 @@ final class Shapes {
     private Shapes() {}
 
     /** The later routes of v1 have an envelope of their own. */
-    static void wrapped(Request request, Response response, @Nullable String v1Message, ByteString data) {
+    static ByteString wrapped(Request request, @Nullable String v1Message, ByteString data) {
         Json.Writer envelope = out -> {
             out.writeNumberField("code", 200);
             out.writeStringField("message", v1Message);
         };
-        response.data(request.api() == Api.V1 ? Json.object(envelope, "data", data) : data);
+        return request.api() == Api.V1 ? Json.object(envelope, "data", data) : data;
+    }
+
+    static void summary(JsonGenerator out, Api api, ConfigKey key, Config formal) throws IOException {
+        summary(out, api, formal.id(), key, formal, formal.attributes().type());
     }
 
     /** Which config this is, and which version. Ids are text, because JavaScript's numbers are too short. */

@@ -22,6 +22,7 @@ import java.util.List;
 final class StoreRoutes {
     private static final String[] CAPACITY = {"/v1/cs/capacity", "/v3/admin/cs/capacity"};
     private static final String[] RUN_A_FILE = {"/v1/cs/ops/data/removal", "/v3/admin/cs/ops/derby/import"};
+    private static final int MAX_CAPACITIES = 100_000;
     private static final List<String> LIMITS = List.of("quota", "maxSize", "maxAggrCount", "maxAggrSize");
 
     private final ConfigStore store;
@@ -47,19 +48,23 @@ final class StoreRoutes {
         ConfigIndex index = store.index();
         Capacity capacity = index.capacity(scope);
         String named = scope.kind() == Capacity.Kind.GROUP ? "groupName" : "namespaceId";
-        Shapes.wrapped(request, response, null, Json.object(out -> {
+        response.data(Shapes.wrapped(request, null, Json.object(out -> {
             out.writeStringField(named, scope.name());
             out.writeNumberField("quota", capacity.quota());
             out.writeNumberField("usage", index.usage(scope));
             out.writeNumberField("maxSize", capacity.maxSize());
             out.writeNumberField("maxAggrCount", capacity.maxAggrCount());
             out.writeNumberField("maxAggrSize", capacity.maxAggrSize());
-        }));
+        })));
     }
 
     private void setCapacity(Request request, Response response) {
         Fields fields = request.fields();
-        Capacity old = store.index().capacity(scope(request));
+        ConfigIndex index = store.index();
+        Capacity old = index.capacity(scope(request));
+        if (index.capacities().size() >= MAX_CAPACITIES && !index.capacities().containsKey(old.scope())) {
+            throw Fault.INVALID.because("at most " + MAX_CAPACITIES + " namespaces and groups may have a capacity");
+        }
         if (LIMITS.stream().noneMatch(fields::has))
             throw Fault.MISSING.because("give at least one of " + String.join(", ", LIMITS));
         Capacity capacity = new Capacity(
@@ -70,7 +75,7 @@ final class StoreRoutes {
                 fields.integer("maxAggrSize", 0, Integer.MAX_VALUE, old.maxAggrSize()));
         response.after(
                 store.setCapacity(capacity),
-                set -> Shapes.wrapped(request, response, "the capacity is updated", Shapes.TRUE));
+                set -> response.data(Shapes.wrapped(request, "the capacity is updated", Shapes.TRUE)));
     }
 
     private void health(Request request, Response response) {
