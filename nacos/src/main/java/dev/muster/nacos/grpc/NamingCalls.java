@@ -123,7 +123,7 @@ final class NamingCalls {
     private void listServices(Session session, Fields request, Reply reply) {
         Page page = Page.of(request, Integer.MAX_VALUE);
         Caller caller = session.caller();
-        CompletableFuture<List<String>> names = backend.walker()
+        CompletableFuture<List<String>> names = backend.namesWalker()
                 .walk(() ->
                         backend.names(caller, NameRule.namespace(request, "namespace"), NamingRequests.group(request)));
         reply.okAfter(names, out -> {

@@ -15,14 +15,19 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** What naming requests act on, and the steps that several protocols share. */
+/**
+ * What naming requests act on, and the steps that several protocols share.
+ *
+ * @param namesWalker lists names for applications, which must not wait behind an operator's long walks
+ */
 public record NamingBackend(
         Naming naming,
         StoredServices storedServices,
         ServiceLists lists,
         ClusterClients clients,
         Timelines timelines,
-        Walker walker) {
+        Walker walker,
+        Walker namesWalker) {
     /** The instance as its client registered it. Throws a {@link Refusal} if it is not listed. */
     public Instance registered(ServiceName service, InstanceKey key) {
         return naming.registry()
@@ -42,7 +47,7 @@ public record NamingBackend(
         return readable(caller, naming.registry().services(seen(caller, namespace)).stream());
     }
 
-    /** The names in one group, as {@link #readable(Caller, String)} finds them. Call it on the {@link #walker}. */
+    /** The names in one group, as {@link #readable(Caller, String)} finds them. Call it on the {@link #namesWalker}. */
     public List<String> names(Caller caller, String namespace, String group) {
         return readable(caller, naming.registry().services(seen(caller, namespace), group).stream())
                 .map(ServiceName::name)

@@ -57,6 +57,7 @@ final class NamingParts {
                 new ClusterClients(
                         naming, basics.questions(), walker, basics.settings().self()),
                 new Timelines(naming.registry(), basics.questions()),
-                walker);
+                walker,
+                basics.own(new Walker()));
     }
 }

@@ -57,7 +57,7 @@ final class InspectionRoutes {
 
     void addTo(Routes routes) {
         Guard<Request> read = Guard.user(READ, Request::serviceResource);
-        routes.add(HttpMethod.GET, read, new Walking(backend, this::page), "/v3/admin/ns/instance/page")
+        routes.add(HttpMethod.GET, read, new Walking(backend.walker(), this::page), "/v3/admin/ns/instance/page")
                 .add(HttpMethod.GET, read, this::timeline, "/v3/admin/ns/service/timeline");
     }
 

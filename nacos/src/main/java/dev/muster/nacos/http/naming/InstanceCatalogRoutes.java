@@ -45,7 +45,7 @@ final class InstanceCatalogRoutes {
                 .add(
                         HttpMethod.GET,
                         read,
-                        new Walking(backend, this::list),
+                        new Walking(backend.walker(), this::list),
                         "/v3/admin/ns/instance/list",
                         "/v1/ns/catalog/instances",
                         "/v2/ns/catalog/instances")

@@ -37,7 +37,7 @@ final class PrometheusTargets {
         routes.add(
                         HttpMethod.GET,
                         Guard.anyClient(READ),
-                        new Walking(backend, request -> targets(backend.readable(request.caller()))),
+                        new Walking(backend.walker(), request -> targets(backend.readable(request.caller()))),
                         "/prometheus")
                 .add(HttpMethod.GET, Guard.anyClient(READ), this::inNamespace, NAMESPACE + "*");
     }

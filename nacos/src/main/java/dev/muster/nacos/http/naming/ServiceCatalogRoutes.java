@@ -38,18 +38,18 @@ final class ServiceCatalogRoutes {
         routes.add(
                         HttpMethod.GET,
                         Guard.anyClient(READ),
-                        new Walking(backend, this::names),
+                        new Walking(backend.namesWalker(), this::names),
                         "/v1/ns/service/list",
                         "/v2/ns/service/list")
                 .add(
                         HttpMethod.GET,
                         Guard.anyUser(READ),
-                        new Walking(backend, this::searchNames),
+                        new Walking(backend.walker(), this::searchNames),
                         "/v1/ns/service/names")
                 .add(
                         HttpMethod.GET,
                         Guard.anyUser(READ),
-                        new Walking(backend, this::catalog),
+                        new Walking(backend.walker(), this::catalog),
                         "/v1/ns/catalog/services",
                         "/v3/admin/ns/service/list");
     }

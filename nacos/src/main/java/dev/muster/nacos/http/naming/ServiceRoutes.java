@@ -42,8 +42,8 @@ final class ServiceRoutes {
     void addTo(Routes routes) {
         Guard<Request> read = Guard.user(READ, Request::serviceResource);
         Guard<Request> write = Guard.user(WRITE, Request::serviceResource);
-        routes.add(HttpMethod.GET, read, new Walking(backend, this::detail), SERVICE)
-                .add(HttpMethod.GET, read, new Walking(backend, this::catalogEntry), "/v1/ns/catalog/service")
+        routes.add(HttpMethod.GET, read, new Walking(backend.walker(), this::detail), SERVICE)
+                .add(HttpMethod.GET, read, new Walking(backend.walker(), this::catalogEntry), "/v1/ns/catalog/service")
                 .add(HttpMethod.POST, write, this::create, SERVICE)
                 .add(HttpMethod.PUT, write, this::update, SERVICE)
                 .add(HttpMethod.DELETE, write, this::delete, SERVICE)
