@@ -45,7 +45,7 @@ final class AccessParts {
     AccessBackend start(LogNode log, ConfigParts configs) throws IOException {
         AccessSettings settings = basics.settings().access();
         Path data = basics.settings().data();
-        AccountStore store = new EmbeddedAccountStore(log, machine);
+        AccountStore store = configs.accounts().orElseGet(() -> new EmbeddedAccountStore(log, machine));
         AuditTrail audit = basics.own(new AuditTrail(data.resolve("audit"), settings.auditBytes()));
         Administrator administrator = basics.own(new Administrator(
                 store, new PasswordFiles(data), settings.adminPassword(), basics.link() == null, audit));

@@ -25,8 +25,19 @@ public final class Settings {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^:{}]+)(?::([^{}]*))?}");
     private static final Pattern SIZE = Pattern.compile("(\\d{1,13})\\s*([kmg]?)(?:i?b)?", Pattern.CASE_INSENSITIVE);
 
-    /** A value, and the words that tell the operator where to find it. */
-    private record Given(String value, String origin) {}
+    /**
+     * A value, and the words that tell the operator where to find it.
+     *
+     * @param unfilled what is wrong with a placeholder in it. That matters only once it is read: the file in Nacos's
+     *     container image names a database whether or not one is used
+     */
+    private record Given(
+            String text, String origin, @Nullable SettingException unfilled) {
+        String value() {
+            if (unfilled != null) throw unfilled;
+            return text;
+        }
+    }
 
     private final Map<Setting, Given> given = new HashMap<>();
     private final SortedSet<String> ignoredKeys = new TreeSet<>();
@@ -64,9 +75,15 @@ public final class Settings {
         return given.containsKey(setting);
     }
 
+    /** Whether it is given, and refers to nothing that is not set. */
+    boolean isUsable(Setting setting) {
+        Given value = given.get(setting);
+        return value != null && value.unfilled == null;
+    }
+
     public String text(Setting setting, String absent) {
         Given value = given.get(setting);
-        return value == null ? absent : value.value;
+        return value == null ? absent : value.value();
     }
 
     /** One of {@code words}, in any letter case; the first if none is given. */
@@ -106,7 +123,7 @@ public final class Settings {
     public SettingException wrong(Setting setting, String problem) {
         Given value = requireNonNull(given.get(setting));
         return new SettingException(
-                value.origin + " is '" + value.value.replaceAll("\\p{Cc}", " ") + "', but " + problem);
+                value.origin + " is '" + value.value().replaceAll("\\p{Cc}", " ") + "', but " + problem);
     }
 
     private void take(Map<String, String> values, String place, UnaryOperator<String> expand) {
@@ -135,11 +152,14 @@ public final class Settings {
 
     private void pick(Setting setting, Function<String, @Nullable String> valueOf, UnaryOperator<String> originOf) {
         for (String name : setting.names()) {
-            String value = valueOf.apply(name);
-            if (value != null && !value.isBlank()) {
-                given.put(setting, new Given(value.strip(), originOf.apply(name)));
-                return;
+            try {
+                String value = valueOf.apply(name);
+                if (value == null || value.isBlank()) continue;
+                given.put(setting, new Given(value.strip(), originOf.apply(name), null));
+            } catch (SettingException unfilled) {
+                given.put(setting, new Given("", originOf.apply(name), unfilled));
             }
+            return;
         }
     }
 

@@ -98,7 +98,7 @@ class NodeSettingsTest {
             nacos.server.main.port=${NOPE}   | which is not set
             muster.log.snapshot-bytes=0      | must be a size above zero
             nacos.core.auth.enabled=maybe    | must be false or true
-            spring.sql.init.platform=mysql   | keeps configs only in its own data folder
+            spring.sql.init.platform=mysql   | the database needs db.url.0
             """)
     void aBadSettingGetsOneLineThatNamesTheCause(String file, String reason) {
         assertThatThrownBy(() -> load(file))

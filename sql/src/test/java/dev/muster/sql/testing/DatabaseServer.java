@@ -92,13 +92,26 @@ public final class DatabaseServer implements AutoCloseable {
     }
 
     public Connection connect(String database) throws SQLException {
-        return DriverManager.getConnection(url(database).replace("jdbc:mysql:", "jdbc:mariadb:"), USER, PASSWORD);
+        return connect(database, "");
+    }
+
+    private Connection connect(String database, String more) throws SQLException {
+        return DriverManager.getConnection(
+                url(database).replace("jdbc:mysql:", "jdbc:mariadb:") + more, USER, PASSWORD);
     }
 
     public void execute(String database, String... statements) throws SQLException {
         try (Connection connection = connect(database);
                 Statement statement = connection.createStatement()) {
             for (String sql : statements) statement.execute(sql);
+        }
+    }
+
+    /** Runs a file of statements. */
+    public void executeScript(String database, Path file) throws IOException, SQLException {
+        try (Connection connection = connect(database, engine == Engine.MARIADB ? "&allowMultiQueries=true" : "");
+                Statement statement = connection.createStatement()) {
+            statement.execute(Files.readString(file));
         }
     }
 

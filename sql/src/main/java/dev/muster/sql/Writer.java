@@ -1,0 +1,152 @@
+package dev.muster.sql;
+
+import dev.muster.config.ConfigKey;
+import dev.muster.config.ConfigRefusedException;
+import dev.muster.sql.WriteQueue.Job;
+import dev.muster.sql.copy.Mirror;
+import dev.muster.sql.copy.Notice;
+import dev.muster.sql.copy.Reader;
+import dev.muster.sql.jdbc.Dialect;
+import dev.muster.sql.jdbc.Layout;
+import dev.muster.sql.jdbc.Sql;
+import dev.muster.sql.jdbc.Trouble;
+import dev.muster.sql.peers.Notices;
+import dev.muster.sql.tables.Database;
+import dev.muster.sql.tables.Edit;
+import dev.muster.sql.tables.Part;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one thread that writes. Whatever came while it was busy shares its next transaction, notice and reading. If the
+ * database refuses such a batch, each write is tried alone, so that only the one at fault fails.
+ */
+record Writer(
+        WriteQueue queue,
+        Connector connector,
+        Mirror mirror,
+        Reader reader,
+        @Nullable Notices notices,
+        long quotaBytes) {
+    private static final int ATTEMPTS = 8;
+
+    void step() throws InterruptedException {
+        List<Job<?>> batch = queue.take();
+        try {
+            write(batch);
+        } catch (InterruptedException | RuntimeException e) {
+            String why = e instanceof InterruptedException ? "this node is stopping" : e.toString();
+            for (Job<?> job : batch) job.fail("the write may or may not have been made: " + why);
+            throw e;
+        }
+    }
+
+    private void write(List<Job<?>> all) throws InterruptedException {
+        List<Job<?>> batch = new ArrayList<>();
+        for (Job<?> job : all) {
+            if (job.isStale())
+                job.fail("nothing was written: the database is too slow for the writes ahead of this one");
+            else batch.add(job);
+        }
+        for (int attempt = 1; !batch.isEmpty(); attempt++) {
+            Database database = connector.current();
+            if (database == null || database.link().readOnly()) {
+                fail(batch, "nothing was written: " + connector.problem());
+                return;
+            }
+            List<Runnable> answers = new ArrayList<>();
+            try {
+                database.link().transact(sql -> answers.addAll(send(sql, database, batch)));
+                acknowledge(batch, answers);
+                return;
+            } catch (SQLException e) {
+                Trouble trouble = Trouble.of(e);
+                if (trouble == Trouble.LOST || trouble == Trouble.READ_ONLY) {
+                    database.link().abandon(Trouble.describe(e));
+                    boolean unknown = trouble == Trouble.LOST && !answers.isEmpty();
+                    fail(
+                            batch,
+                            (unknown ? "the write may or may not have been made" : "nothing was written")
+                                    + ": the database " + database.link().location() + " cannot be used: "
+                                    + Trouble.describe(e));
+                    return;
+                }
+                // A duplicate is a row that another node created first, and that the next attempt finds.
+                if ((trouble == Trouble.RACE || trouble == Trouble.DUPLICATE)
+                        && attempt < (batch.size() > 1 ? 2 : ATTEMPTS)) {
+                    Thread.sleep(ThreadLocalRandom.current().nextLong(1L << (attempt - 1)));
+                    continue;
+                }
+                if (batch.size() == 1) refuse(batch.get(0), database, trouble, Trouble.describe(e));
+                else for (Job<?> job : batch) write(List.of(job));
+                return;
+            }
+        }
+    }
+
+    private List<Runnable> send(Sql sql, Database database, List<Job<?>> batch) throws SQLException {
+        Edit edit = new Edit(sql, database.tables(), mirror.index(), quotaBytes - mirror.bytes());
+        List<ConfigKey> keys = new ArrayList<>();
+        Set<Part> parts = EnumSet.noneOf(Part.class);
+        for (Job<?> job : batch) {
+            keys.addAll(job.write().keys());
+            parts.addAll(job.write().parts());
+        }
+        if (parts.isEmpty()) edit.isolate();
+        else edit.lock(keys, parts);
+        List<Runnable> answers = new ArrayList<>();
+        for (Job<?> job : batch) answers.add(job.decide(edit));
+        edit.send();
+        return answers;
+    }
+
+    /** A write that was refused is read again too, so that its client sees what refused it. */
+    private void acknowledge(List<Job<?>> batch, List<Runnable> answers) {
+        Notice notice = new Notice(
+                keys(batch, Part.FORMAL),
+                keys(batch, Part.VARIANTS),
+                batch.get(0).write().isOfTables());
+        CompletableFuture<?> here = reader.read(notice);
+        CompletableFuture<?> everywhere = notices == null ? here : notices.tell(notice);
+        // The next batch counts against capacities by what is served, so that must include this one.
+        here.join();
+        var unused = everywhere.thenRun(() -> answers.forEach(Runnable::run));
+    }
+
+    private static List<ConfigKey> keys(List<Job<?>> batch, Part part) {
+        List<ConfigKey> keys = new ArrayList<>();
+        for (Job<?> job : batch)
+            if (job.write().parts().contains(part)) keys.addAll(job.write().keys());
+        return keys;
+    }
+
+    private static void refuse(Job<?> job, Database database, Trouble trouble, String words) {
+        boolean mysql = database.tables().layout().dialect() == Dialect.MYSQL;
+        String mend = mysql ? "; mend the table with: " + Layout.conversion("NAME") : "";
+        switch (trouble) {
+            case DUPLICATE ->
+                job.result()
+                        .completeExceptionally(new ConfigRefusedException(
+                                "the database's collation takes a name here for one that exists, such as one that differs only in letter case ("
+                                        + words + "); choose another name" + mend.replace("; mend", ", or mend")));
+            case MISFIT ->
+                job.result()
+                        .completeExceptionally(
+                                new ConfigRefusedException("the database cannot hold a value (" + words + ")" + mend));
+            case LOCKED ->
+                job.fail("nothing was written: another transaction in the database holds a lock on it (" + words + ")");
+            default ->
+                job.fail("nothing was written: the database " + database.link().location() + " answered: " + words);
+        }
+    }
+
+    private static void fail(List<Job<?>> batch, String why) {
+        for (Job<?> job : batch) job.fail(why);
+    }
+}

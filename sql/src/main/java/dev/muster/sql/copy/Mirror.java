@@ -1,0 +1,153 @@
+package dev.muster.sql.copy;
+
+import dev.muster.access.accounts.Accounts;
+import dev.muster.config.Config;
+import dev.muster.config.ConfigIndex;
+import dev.muster.config.ConfigKey;
+import dev.muster.config.ConfigListeners;
+import dev.muster.config.Versions;
+import dev.muster.sql.tables.Edit;
+import dev.muster.sql.tables.KeyRows;
+import dev.muster.sql.tables.Part;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What this node serves. One thread changes it; any thread reads it, without a lock. */
+public final class Mirror {
+    /**
+     * All that is known of one key.
+     *
+     * @param formalSum with {@code variantsSum}, the checksums of the rows that the versions were read from
+     */
+    record Entry(Versions versions, long formalSum, long variantsSum) {}
+
+    /** Hears of each change before it is served, and with the mirror's monitor held until it is. */
+    interface Journal {
+        void entries(List<Entry> changed);
+
+        void catalog(ConfigIndex catalog);
+
+        void accounts(Accounts accounts);
+    }
+
+    private final ConfigListeners listeners;
+    private final Certainty certainty;
+    private final Map<ConfigKey, Long> formalSums = new ConcurrentHashMap<>();
+    private final Map<ConfigKey, Long> variantsSums = new ConcurrentHashMap<>();
+    private volatile ConfigIndex index = ConfigIndex.EMPTY;
+    private volatile @Nullable Accounts accounts;
+    private volatile long bytes;
+    private @Nullable Journal journal;
+
+    public Mirror(ConfigListeners listeners) {
+        this.listeners = listeners;
+        certainty = new Certainty(listeners);
+    }
+
+    public ConfigIndex index() {
+        return index;
+    }
+
+    /** Null until they have been read. */
+    public @Nullable Accounts accounts() {
+        return accounts;
+    }
+
+    /** About what the versions take in memory. */
+    public long bytes() {
+        return bytes;
+    }
+
+    public Certainty certainty() {
+        return certainty;
+    }
+
+    synchronized void keepIn(Journal keeper) {
+        journal = keeper;
+    }
+
+    Entry entry(ConfigKey key) {
+        return new Entry(index.versions(key), formalSums.getOrDefault(key, 0L), variantsSums.getOrDefault(key, 0L));
+    }
+
+    /** The keys that have rows. */
+    Set<ConfigKey> keys() {
+        Set<ConfigKey> keys = new HashSet<>(formalSums.keySet());
+        keys.addAll(variantsSums.keySet());
+        return keys;
+    }
+
+    /** The keys that are not as the database's checksums say. Reading one again needlessly does no harm. */
+    List<ConfigKey> differing(Part part, Map<ConfigKey, Long> stored) {
+        Map<ConfigKey, Long> held = part == Part.FORMAL ? formalSums : variantsSums;
+        List<ConfigKey> keys = new ArrayList<>();
+        stored.forEach((key, sum) -> {
+            if (!sum.equals(held.get(key))) keys.add(key);
+        });
+        for (ConfigKey key : held.keySet()) if (!stored.containsKey(key)) keys.add(key);
+        return keys;
+    }
+
+    void take(Part part, Map<ConfigKey, KeyRows> read) {
+        List<Entry> changed = new ArrayList<>();
+        read.forEach((key, rows) -> {
+            Entry held = entry(key);
+            Versions found = rows.versions();
+            Entry next = part == Part.FORMAL
+                    ? new Entry(
+                            new Versions(key, found.formal(), held.versions.grays()), rows.checksum(), held.variantsSum)
+                    : new Entry(
+                            new Versions(key, held.versions.formal(), found.grays()), held.formalSum, rows.checksum());
+            if (!next.equals(held)) changed.add(next);
+        });
+        if (!changed.isEmpty()) put(changed);
+    }
+
+    /** The keys are distinct. Readers see all of them change at once. */
+    void put(List<Entry> changed) {
+        ConfigIndex before = index;
+        synchronized (this) {
+            if (journal != null) journal.entries(changed);
+            ConfigIndex after = before;
+            long total = bytes;
+            for (Entry entry : changed) {
+                ConfigKey key = entry.versions.key();
+                for (Config old : before.versions(key).all()) {
+                    total -= Edit.bytes(old);
+                    certainty.replaced(key, old.md5());
+                }
+                for (Config version : entry.versions.all()) total += Edit.bytes(version);
+                after = after.with(entry.versions);
+                keep(formalSums, key, entry.formalSum);
+                keep(variantsSums, key, entry.variantsSum);
+            }
+            bytes = total;
+            index = after;
+        }
+        for (Entry entry : changed) listeners.changed(before.versions(entry.versions.key()), entry.versions);
+    }
+
+    synchronized void putCatalog(ConfigIndex catalog) {
+        ConfigIndex held = index;
+        if (catalog.namespaces().equals(held.namespaces())
+                && catalog.capacities().equals(held.capacities())) return;
+        if (journal != null) journal.catalog(catalog);
+        index = new ConfigIndex(held.configs(), held.grays(), catalog.namespaces(), catalog.capacities());
+    }
+
+    synchronized void put(Accounts read) {
+        if (read.equals(accounts)) return;
+        if (journal != null) journal.accounts(read);
+        accounts = read;
+    }
+
+    private static void keep(Map<ConfigKey, Long> sums, ConfigKey key, long sum) {
+        if (sum == 0) sums.remove(key);
+        else sums.put(key, sum);
+    }
+}

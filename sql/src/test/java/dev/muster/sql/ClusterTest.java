@@ -1,0 +1,148 @@
+package dev.muster.sql;
+
+import static dev.muster.config.Samples.KEY;
+import static dev.muster.config.Samples.publication;
+import static dev.muster.config.Samples.text;
+import static dev.muster.sql.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.cluster.ClusterId;
+import dev.muster.cluster.Identity;
+import dev.muster.cluster.NodeAddress;
+import dev.muster.cluster.PeerTransport;
+import dev.muster.cluster.TestNetwork;
+import dev.muster.consensus.ClusterLink;
+import dev.muster.sql.peers.ConflictException;
+import dev.muster.sql.peers.PeerStores;
+import dev.muster.sql.testing.Engine;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ClusterTest {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private final Map<Integer, ClusterLink> links = new HashMap<>();
+    private TestNetwork network;
+    private Vertx vertx;
+
+    @BeforeEach
+    void connect() throws Exception {
+        network = rig.own(new TestNetwork());
+        vertx = Vertx.vertx();
+        rig.own(() -> vertx.close().await());
+        rig.on(Engine.MARIADB);
+    }
+
+    @Test
+    void aWriteIsServedByEveryPeerThatIsInSyncAndWaitsForNoOther() throws Exception {
+        SqlStores one = member(1, 1, 2);
+        SqlStores two = member(2, 1, 2);
+        int timely = 0;
+        for (int i = 0; i < 30; i++) {
+            long began = System.nanoTime();
+            one.configs().publish(publication(KEY, "v" + i)).join();
+            // On a loaded machine the peer may be given up on, and is then not waited for until it has caught up.
+            if (System.nanoTime() - began > Duration.ofMillis(450).toNanos()) break;
+            assertThat(text(two.configs().index().configs().get(KEY))).isEqualTo("v" + i);
+            timely++;
+        }
+        assertThat(one.status().identity())
+                .as("after %d writes", timely)
+                .isNotEmpty()
+                .isEqualTo(two.status().identity());
+
+        network.cut(1, 2);
+        assertThat(one.configs().publish(publication(KEY, "untold")).join()).isTrue();
+        eventually(() -> assertThat(text(two.configs().get(KEY))).isEqualTo("untold"));
+        assertThat(one.status().rival() + one.status().mismatch()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSecondStandaloneIsRefusedUntilTheFirstHasStopped(Engine engine) throws Exception {
+        SqlStores first = rig.on(engine).node("first");
+
+        assertThatThrownBy(() -> rig.node("second"))
+                .isInstanceOf(ConflictException.class)
+                .hasMessageContaining("in use by the standalone Muster at 127.0.0.1:8848");
+        first.close();
+        assertThat(rig.node("third").status().problem()).isEmpty();
+    }
+
+    @Test
+    void aDeadClaimLapsesAndAnotherClusterOnTheSameAddressesIsRefused() throws Exception {
+        rig.createSchema();
+        rig.execute("INSERT INTO muster_claim VALUES ('dead', 'n', '', '127.0.0.1:1', '', UNIX_TIMESTAMP() - 4)");
+        link(1, 1, 2).identity().setClusterId(new ClusterId(1));
+        member(1, 1, 2);
+
+        link(2, 1, 2).identity().setClusterId(new ClusterId(2));
+        SqlStores stranger = rig.unstarted("2", rig.options(), network.address(2), links.get(2));
+        assertThatThrownBy(stranger::start).hasMessageContaining("in use by another Muster cluster");
+    }
+
+    @Test
+    void aNodeOnACopyOfTheDatabaseOrOnNoneIsRefused() throws Exception {
+        member(1, 1, 2, 3);
+        String original = rig.database;
+        rig.on(Engine.MARIADB).createSchema();
+        rig.execute("INSERT INTO muster_claim SELECT * FROM " + original + ".muster_claim WHERE run = 'database'");
+
+        assertThatThrownBy(() -> member(2, 1, 2, 3))
+                .isInstanceOf(ConflictException.class)
+                .hasMessageContainingAll(
+                        "/" + original, "/" + rig.database, network.address(1).toString());
+        PeerStores embedded = new PeerStores(link(3, 1, 2, 3).transport(), () -> PeerStores.Standing.EMBEDDED);
+        meet(3);
+        assertThatThrownBy(embedded::refuseOtherKind).hasMessageContaining("keeps its configs in the embedded store");
+    }
+
+    @Test
+    void aUserWhoMayNotCreateTablesLosesOnlyTheClaim() throws Exception {
+        rig.createNacosSchema();
+        rig.execute(
+                "CREATE USER 'plain'@'127.0.0.1' IDENTIFIED BY 'p'",
+                "GRANT SELECT, INSERT, UPDATE, DELETE ON " + rig.database + ".* TO 'plain'@'127.0.0.1'");
+        SqlStores node = rig.node("n", rig.options("plain", "p", rig.server.url(rig.database)));
+
+        assertThat(node.configs().publish(publication(KEY, "x")).join()).isTrue();
+        assertThat(node.status().claimOff()).contains("muster_claim");
+    }
+
+    private SqlStores member(int node, int... listed) throws Exception {
+        SqlStores stores = rig.unstarted("" + node, rig.options(), network.address(node), link(node, listed));
+        meet(node);
+        stores.start();
+        return stores;
+    }
+
+    private ClusterLink link(int node, int... listed) throws IOException {
+        if (!links.containsKey(node)) {
+            Identity identity = Identity.open(rig.folder("log" + node));
+            PeerTransport transport = new PeerTransport(vertx, identity, network.plug(node, System::currentTimeMillis));
+            List<NodeAddress> addresses =
+                    IntStream.of(listed).mapToObj(network::address).toList();
+            addresses.forEach(transport::dial);
+            links.put(node, new ClusterLink(identity, rig.own(transport), addresses));
+        }
+        return links.get(node);
+    }
+
+    private void meet(int node) throws IOException {
+        links.get(node).transport().start();
+        for (ClusterLink link : links.values())
+            eventually(() -> assertThat(link.transport().peers()).hasSize(links.size() - 1));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.muster.sql;
+
+import static dev.muster.config.Samples.KEY;
+import static dev.muster.config.Samples.OTHER;
+import static dev.muster.config.Samples.PLAIN;
+import static dev.muster.config.Samples.md5;
+import static dev.muster.config.Samples.publication;
+import static dev.muster.config.Samples.text;
+import static dev.muster.sql.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.access.accounts.AccountChange;
+import dev.muster.config.ConfigStore;
+import dev.muster.config.UnsureException;
+import dev.muster.consensus.WriteFailedException;
+import dev.muster.sql.testing.DatabaseServer;
+import dev.muster.sql.testing.Engine;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class OutageTest {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    @ParameterizedTest
+    @EnumSource
+    void aNodeServesItsCopyThroughAFreezeACrashAndItsOwnRestart(Engine engine) throws Exception {
+        SqlStores first = rig.onOwn(engine).node("n");
+        first.configs().publish(publication(KEY, "one")).join();
+        first.configs().publish(publication(KEY, "two")).join();
+        first.accounts().change(new AccountChange.CreateUser("ann", "hash")).join();
+
+        rig.server.freeze();
+        assertWriteFails(first.configs());
+        assertThat(first.configs().publish(publication(KEY, "lost"))).failsWithin(Duration.ofSeconds(2));
+        eventually(() -> assertThat(first.configs().isBehind()).isTrue());
+        assertThat(first.configs().isOutdated(KEY, "", "", md5("one"))).isTrue();
+        rig.server.kill();
+        first.close();
+
+        SqlStores node = rig.node("n");
+        ConfigStore store = node.configs();
+        AtomicInteger told = new AtomicInteger();
+        rig.listeners.add(KEY, told::incrementAndGet);
+        assertThat(text(store.get(KEY))).isEqualTo("two");
+        assertThat(node.accounts().accounts().user("ann")).isNotNull();
+        assertThatThrownBy(() -> store.get(OTHER)).isInstanceOf(UnsureException.class);
+        assertThat(store.isOutdated(KEY, "", "", md5("perhaps newer"))).isFalse();
+        assertWriteFails(store);
+        assertThatThrownBy(store.history(KEY, 0, 1)::join).hasMessageContaining("only in the database");
+        assertThat(node.status().reachable()).isFalse();
+
+        rig.server.restart();
+        eventually(() -> assertThat(store.get(OTHER)).isNull());
+        eventually(() -> assertThat(told).hasValue(1));
+        assertThat(store.publish(publication(KEY, "three", PLAIN, md5("two"))).join())
+                .isTrue();
+    }
+
+    @Test
+    void writesMoveToTheServerThatTakesThem() throws Exception {
+        DatabaseServer second = rig.onOwn(Engine.MARIADB).server;
+        rig.createSchema();
+        rig.execute(Nacos.row("public", "other", "replicated", "them"), "SET GLOBAL read_only = 1");
+        String secondUrl = second.url(rig.database);
+        DatabaseServer first = rig.onOwn(Engine.MARIADB).server;
+        SqlStores node = rig.node(
+                "n", rig.options(DatabaseServer.USER, DatabaseServer.PASSWORD, secondUrl, first.url(rig.database)));
+        ConfigStore store = node.configs();
+        store.publish(publication(KEY, "never replicated")).join();
+        assertThat(node.status().location()).contains(":" + first.port());
+
+        rig.execute("SET GLOBAL read_only = 1");
+        eventually(() -> assertThat(node.status().problem()).endsWith("is read-only"));
+        assertWriteFails(store);
+        assertThat(text(store.get(KEY))).isEqualTo("never replicated");
+        assertThat(store.isBehind()).isTrue();
+
+        second.execute(rig.database, "SET GLOBAL read_only = 0");
+        eventually(() -> assertThat(store.get(KEY)).isNull());
+        assertThat(text(store.get(OTHER))).isEqualTo("replicated");
+        assertThat(store.publish(publication(KEY, "x")).join()).isTrue();
+        assertThat(node.status().location()).contains(":" + second.port());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aWrongPasswordStopsOnlyANodeThatHasNothingToServe(Engine engine) throws Exception {
+        rig.on(engine).node("used").close();
+        DatabaseOptions wrong = rig.options(DatabaseServer.USER, "s3cret", rig.server.url(rig.database));
+
+        assertThatThrownBy(() -> rig.node("new", wrong))
+                .hasMessageContaining(DatabaseServer.USER)
+                .hasMessageNotContaining("s3cret");
+        assertThat(rig.node("used", wrong).status().toString())
+                .contains("cannot be used")
+                .doesNotContain("s3cret");
+    }
+
+    @Test
+    void aUrlOfNacosWorksAndTlsIsUsedWhereThereIsAny() throws Exception {
+        String bare = rig.on(Engine.MARIADB).server.url(rig.database).replaceFirst("\\?.*", "");
+        String usual =
+                "?characterEncoding=utf8&connectTimeout=10000&socketTimeout=30000&autoReconnect=true&useUnicode=true"
+                        + "&serverTimezone=GMT%2B8&connectionTimeZone=Nowhere&zeroDateTimeBehavior=convertToNull&useAffectedRows=true";
+        ConfigStore store = rig.node("n", rig.options(DatabaseServer.USER, DatabaseServer.PASSWORD, bare + usual))
+                .configs();
+        long before = System.currentTimeMillis();
+        store.publish(publication(KEY, "x")).join();
+
+        assertThat(store.get(KEY).modifiedMs()).isBetween(before, System.currentTimeMillis() + 1000);
+    }
+
+    private static void assertWriteFails(ConfigStore store) {
+        assertThatThrownBy(store.publish(publication(KEY, "lost"))::join)
+                .cause()
+                .isInstanceOf(WriteFailedException.class)
+                .hasMessageContaining("nothing was written: the database 127.0.0.1:");
+    }
+}
