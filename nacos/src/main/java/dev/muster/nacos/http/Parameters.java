@@ -42,7 +42,7 @@ final class Parameters {
                 if (part.getValue().indexOf('\uFFFD') >= 0) throw undecodable(part.getKey(), UTF_8);
                 values.putIfAbsent(part.getKey(), part.getValue());
             }
-        } else if (values.isEmpty()) {
+        } else if (values.isEmpty() && !hasType(request, "application/json")) {
             throw Fault.MISSING.because("parameters go in the query or in a form, but the body has the Content-Type "
                     + Refusal.quote(String.valueOf(request.getHeader(HttpHeaders.CONTENT_TYPE))));
         }
