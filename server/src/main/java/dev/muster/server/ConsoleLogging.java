@@ -37,10 +37,7 @@ public final class ConsoleLogging extends ContextAwareBase implements Configurat
 
     @Override
     public ExecutionStatus configure(LoggerContext context) {
-        String file = System.getenv().getOrDefault("MUSTER_LOG_FILE", "");
-        Repeats repeats = new Repeats(
-                start(context, file.isBlank() ? new ConsoleAppender<>() : rotating(context, file, FILE_BYTES)),
-                System::nanoTime);
+        Repeats repeats = new Repeats(output(context), System::nanoTime);
         repeats.setContext(context);
         repeats.start();
         context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(repeats);
@@ -52,6 +49,16 @@ public final class ConsoleLogging extends ContextAwareBase implements Configurat
         context.getLogger("com.zaxxer.hikari").setLevel(Level.OFF);
         context.getLogger("org.mariadb.jdbc").setLevel(Level.OFF);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    private static Appender<ILoggingEvent> output(LoggerContext context) {
+        String file = System.getenv().getOrDefault("MUSTER_LOG_FILE", "");
+        if (!file.isBlank()) {
+            Appender<ILoggingEvent> rotating = start(context, rotating(context, file, FILE_BYTES));
+            if (rotating.isStarted()) return rotating;
+            System.err.println("muster: cannot write MUSTER_LOG_FILE, " + file + "; logging to standard output");
+        }
+        return start(context, new ConsoleAppender<>());
     }
 
     static Appender<ILoggingEvent> start(LoggerContext context, OutputStreamAppender<ILoggingEvent> output) {

@@ -66,7 +66,7 @@ public final class ImportCommand {
     /** Takes what people paste: with no scheme, with no context path, or with the console's page. */
     static URI base(String text) {
         String url = text.strip().replaceFirst("[?#].*", "").replaceFirst("/index\\.html$", "");
-        if (url.contains("@"))
+        if (text.contains("@"))
             throw new SettingException("the URL must hold no login; use --from-user and " + PASSWORD_VARIABLE);
         try {
             URI given = new URI(url.contains("://") ? url : "http://" + url);

@@ -1,5 +1,7 @@
 package dev.muster.server.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.muster.server.Printable;
 import io.vertx.core.json.Json;
 import java.util.ArrayList;
@@ -19,7 +21,8 @@ final class Output {
         List<String> text = json
                 ? List.of(Printable.json(Json.encode(value)))
                 : lines.get().stream().map(Printable::line).toList();
-        System.out.print(text.stream().map(line -> line + "\n").collect(Collectors.joining()));
+        // From Java 18 on, printing follows the locale, and in a bare container turns Chinese into question marks.
+        System.out.writeBytes(text.stream().map(line -> line + "\n").collect(Collectors.joining()).getBytes(UTF_8));
     }
 
     /** @param headings split by spaces */

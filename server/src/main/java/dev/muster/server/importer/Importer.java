@@ -57,8 +57,12 @@ public final class Importer {
             JsonObject listed = theirs.get(namespace);
             if (listed == null) writes.tally().remark(Kind.NAMESPACE, namespace, "Nacos does not list it");
             else if (!namespace.equals(NameRule.DEFAULT_NAMESPACE)) copyNamespace(namespace, listed, ours);
-            each(namespace + ": configs", configs(source, namespace), key -> copyConfig(source, key, namespace));
-            each(namespace + ": services", source.services(namespace), services::copy);
+            try {
+                each(namespace + ": configs", configs(source, namespace), key -> copyConfig(source, key, namespace));
+                each(namespace + ": services", source.services(namespace), services::copy);
+            } catch (RefusedException e) {
+                throw explained(e);
+            }
         }
         return writes.tally();
     }
@@ -68,12 +72,17 @@ public final class Importer {
             try {
                 if (!source.namespaces().isEmpty()) return source;
             } catch (RefusedException e) {
-                if (e.isDenied())
-                    throw new IOException(nacos + " wants the login of an administrator; see --from-user", e);
-                if (!e.lacksRoute()) throw e;
+                if (!e.lacksRoute()) throw explained(e);
             }
         }
         throw new IOException("found no Nacos API at " + nacos + "; give its main port and its context path");
+    }
+
+    private IOException explained(RefusedException refusal) {
+        String reason = refusal.isDenied()
+                ? " wants the login of an administrator; see --from-user"
+                : " refuses to list its data: " + refusal.getMessage();
+        return new IOException(nacos + reason, refusal);
     }
 
     private static Map<String, JsonObject> byId(List<JsonObject> namespaces) {
@@ -126,8 +135,8 @@ public final class Importer {
                 "effect",
                 "schema",
                 "encryptedDataKey");
-        // Muster's copy of what Nacos leaves unsaid is its default, or what it had before.
-        wanted.values().removeIf(String::isEmpty);
+        // A publish clears only the description. What else Nacos leaves unsaid stays as it is in Muster.
+        wanted.entrySet().removeIf(value -> value.getValue().isEmpty() && !value.getKey().equals("desc"));
         if (wanted.containsKey("encryptedDataKey")
                 && !Config.md5Of(ByteString.copyFromUtf8(wanted.getOrDefault("content", "")))
                         .equals(theirs.getString("md5"))) {

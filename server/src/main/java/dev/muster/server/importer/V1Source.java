@@ -62,10 +62,12 @@ record V1Source(NacosClient client) implements Source {
         return V3Source.find(client, "/v1/ns/catalog/service", parameters(name)).map(answer -> {
             JsonObject clusters = new JsonObject();
             for (JsonObject cluster : Listing.objects(answer, "clusters")) {
+                // Nacos 3 changed the letter case.
+                Object ownPort = cluster.getValue("useIPPort4Check", cluster.getValue("useIpPort4Check"));
                 clusters.put(
                         cluster.getString("name"),
                         cluster.put("healthyCheckPort", cluster.getValue("defaultCheckPort"))
-                                .put("useInstancePortForCheck", cluster.getValue("useIPPort4Check")));
+                                .put("useInstancePortForCheck", ownPort));
             }
             return answer.getJsonObject("service").put("clusterMap", clusters);
         });
