@@ -22,7 +22,10 @@ final class Output {
                 ? List.of(Printable.json(Json.encode(value)))
                 : lines.get().stream().map(Printable::line).toList();
         // From Java 18 on, printing follows the locale, and in a bare container turns Chinese into question marks.
-        System.out.writeBytes(text.stream().map(line -> line + "\n").collect(Collectors.joining()).getBytes(UTF_8));
+        System.out.writeBytes(text.stream()
+                .map(line -> line + "\n")
+                .collect(Collectors.joining())
+                .getBytes(UTF_8));
     }
 
     /** @param headings split by spaces */

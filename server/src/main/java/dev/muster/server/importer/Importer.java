@@ -136,7 +136,8 @@ public final class Importer {
                 "schema",
                 "encryptedDataKey");
         // A publish clears only the description. What else Nacos leaves unsaid stays as it is in Muster.
-        wanted.entrySet().removeIf(value -> value.getValue().isEmpty() && !value.getKey().equals("desc"));
+        wanted.entrySet()
+                .removeIf(value -> value.getValue().isEmpty() && !value.getKey().equals("desc"));
         if (wanted.containsKey("encryptedDataKey")
                 && !Config.md5Of(ByteString.copyFromUtf8(wanted.getOrDefault("content", "")))
                         .equals(theirs.getString("md5"))) {

@@ -12,16 +12,14 @@ import dev.muster.server.metrics.NamingMetrics;
 final class MetricsParts {
     private MetricsParts() {}
 
-    @SuppressWarnings("UnusedVariable")
     static void start(Basics basics, Backend backend, LogNode log, ConfigParts configs) {
         backend.metrics().add(sheet -> report(sheet, basics, backend, log, configs));
     }
 
-    @SuppressWarnings("UnusedVariable")
     private static void report(Metrics.Sheet sheet, Basics basics, Backend backend, LogNode log, ConfigParts configs) {
         new ClusterMetrics(log, basics.link(), basics.settings().data()).report(sheet);
         new NamingMetrics(backend.naming()).report(sheet);
-        new ConfigMetrics(backend.configs(), () -> null).report(sheet);
+        new ConfigMetrics(backend.configs(), configs::databaseStatus).report(sheet);
         new ClientMetrics(
                         backend.calls().connections(),
                         backend.access().logins(),
