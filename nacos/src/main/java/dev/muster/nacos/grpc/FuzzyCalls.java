@@ -106,7 +106,7 @@ final class FuzzyCalls {
     private Map<String, Feed> feedsOf(Session session) {
         return feeds.computeIfAbsent(session, same -> {
             Map<String, Feed> own = new HashMap<>();
-            session.whenEnded(() -> {
+            session.whenUnwatched(() -> {
                 feeds.remove(session);
                 own.values().forEach(Feed::close);
             });

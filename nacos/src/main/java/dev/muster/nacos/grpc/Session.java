@@ -91,12 +91,14 @@ final class Session {
         watch.detach.run();
     }
 
-    void whenEnded(Runnable ending) {
+    /** Runs once, when the watches are next dropped. */
+    void whenUnwatched(Runnable ending) {
         endings.add(ending);
     }
 
     void unwatchAll() {
         endings.forEach(Runnable::run);
+        endings.clear();
         List.copyOf(watches.keySet()).forEach(this::unwatch);
     }
 }

@@ -19,7 +19,7 @@ public final class Connections {
 
     /** Sends one gRPC client elsewhere. Its instances stay listed while it moves. */
     public interface Mover {
-        /** With no address the client takes the next of its own list; it does so too if the address fails. */
+        /** The SDK takes the next node of its own list if it is given no address, or one that is not in that list. */
         void move(@Nullable NodeAddress to, long delayMs);
 
         boolean isLeaving();

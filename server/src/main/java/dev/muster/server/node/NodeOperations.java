@@ -36,9 +36,10 @@ record NodeOperations(NodeSettings settings, LogNode log) implements Operations 
         state.put("server", "muster");
         state.put("version", Version.current());
         state.put("startup_mode", mode);
-        // Its name before Nacos 2.3.
+        // As older versions of Nacos call it.
         state.put("standalone_mode", mode);
         state.put("server_port", Integer.toString(settings.self().port()));
+        state.put("auth_enabled", Boolean.toString(!settings.access().exposure().clientsOpen()));
         state.put("auth_system_type", "nacos");
         state.put("auth_admin_request", "false");
         return state;

@@ -56,7 +56,7 @@ class RebalanceIT extends ThreeNodeDrill {
     void anyNodeListsAndMovesAClientOfAnother() throws Exception {
         Node home = cluster.node(0);
         Node asked = cluster.node(1);
-        NamingClient client = clientOf(home);
+        NamingClient client = clientOf(cluster, home);
         eventually(() -> assertThat(clientCounts(asked)).containsExactly(1, 0, 0));
         assertThat(asked.http().get(LOADER + "current").data()).isEmpty();
 

@@ -28,7 +28,6 @@ class TlsIT {
     private static final String CLIENT = "nacos.remote.client.rpc.tls.";
     private static final String READINESS = "/v3/admin/core/state/readiness";
     private static final String SERVERS = "/v1/ns/operator/servers";
-    private static final String PASSWORD = "a password for the test";
 
     @RegisterExtension
     static final Sandbox sandbox = new Sandbox();
@@ -81,13 +80,12 @@ class TlsIT {
 
     @Test
     void theSdkLogsInOverHttpsAndShowsItsCertificateOverGrpc() throws Exception {
-        Node node = mutual().set("nacos.core.auth.enabled", true).environment("MUSTER_ADMIN_PASSWORD", PASSWORD);
-        try (Node running = start(node)) {
+        try (Node running = start(mutual().set(Node.AUTH_ENABLED, true))) {
             Authority.Issued own = authority.issue("127.0.0.9");
             var properties = new HashMap<>(Json.object(
                     "serverAddr", "https://" + running.address(),
-                    "username", "nacos",
-                    "password", PASSWORD,
+                    "username", Node.ADMIN,
+                    "password", Node.ADMIN_PASSWORD,
                     "tls.enable", true,
                     "tls.client.authServer", true,
                     "tls.client.trustCertPath", authority.certificate()));

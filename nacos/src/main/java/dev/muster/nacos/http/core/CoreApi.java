@@ -23,6 +23,7 @@ public final class CoreApi {
         new MemberRoutes(calls.members()).addTo(routes);
         new OpsRoutes(calls.operations()).addTo(routes);
         new LoaderRoutes(calls).addTo(routes);
+        LeftOutRoutes.addTo(routes);
     }
 
     /** Whether the route says only that the node is alive or ready. */

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.protobuf.ByteString;
 import dev.muster.access.Action;
 import dev.muster.nacos.http.Api;
-import dev.muster.nacos.http.LeftOut;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
@@ -49,15 +48,7 @@ final class MemberRoutes {
                         "/v1/core/cluster/self",
                         "/v2/core/cluster/node/self",
                         "/v3/admin/core/cluster/node/self")
-                .add(HttpMethod.GET, Guard.anyUser(READ), this::addresses, "/v1/core/cluster/simple/nodes")
-                .add(
-                        HttpMethod.PUT,
-                        Guard.administrator(Action.WRITE),
-                        (request, response) -> {
-                            throw Fault.UNSUPPORTED.because(LeftOut.MEMBERSHIP);
-                        },
-                        "/v2/core/cluster/node/list",
-                        "/v3/admin/core/cluster/node/list");
+                .add(HttpMethod.GET, Guard.anyUser(READ), this::addresses, "/v1/core/cluster/simple/nodes");
     }
 
     private void addresses(Request request, Response response) {
