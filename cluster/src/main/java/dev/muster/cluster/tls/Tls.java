@@ -128,8 +128,8 @@ public final class Tls {
             server.update
                     .apply(fill(new ServerSSLOptions().setClientAuth(server.clientAuth)))
                     .onFailure(cause -> logger.warn("A port did not take the renewed {}", settings.chain(), cause));
-        } catch (IllegalStateException closed) {
-            servers.remove(server);
+        } catch (IllegalStateException notListening) {
+            logger.debug("A port that is not open keeps its certificate", notListening);
         }
     }
 

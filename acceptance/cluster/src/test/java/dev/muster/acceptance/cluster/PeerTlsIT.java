@@ -24,7 +24,10 @@ class PeerTlsIT extends Drill {
         var authority = new Authority(sandbox, "ours");
         try (Cluster cluster = sandbox.cluster(3)) {
             for (Node node : cluster.nodes())
-                authority.issue(node.host()).secure(node, PEER).set(PEER + "trustCollectionCertFile", authority.certificate());
+                authority
+                        .issue(node.host())
+                        .secure(node, PEER)
+                        .set(PEER + "trustCollectionCertFile", authority.certificate());
             cluster.start();
             Node first = cluster.node(0);
             Node odd = cluster.node(2);
@@ -32,8 +35,10 @@ class PeerTlsIT extends Drill {
             first.api().publish("large", large);
             eventually(() -> assertThat(odd.api().read("large")).isEqualTo(large));
 
-            assertThat(greet(authority.clientContext(authority.issue("127.0.0.9")), first)).isEqualTo("MUSTER1\n");
-            assertThatThrownBy(() -> greet(authority.clientContext(null), first)).isInstanceOf(IOException.class);
+            assertThat(greet(authority.clientContext(authority.issue("127.0.0.9")), first))
+                    .isEqualTo("MUSTER1\n");
+            assertThatThrownBy(() -> greet(authority.clientContext(null), first))
+                    .isInstanceOf(IOException.class);
 
             // It still has the secret.
             odd.kill();

@@ -35,7 +35,9 @@ class RebalanceIT extends ThreeNodeDrill {
         // An operator piles them up again, through a node that has none of them, and then levels them.
         eventually(() -> {
             for (Node node : cluster.except(first))
-                node.http().post(LOADER + "reloadCurrent", "count", 0, "redirectAddress", first.address()).data();
+                node.http()
+                        .post(LOADER + "reloadCurrent", "count", 0, "redirectAddress", first.address())
+                        .data();
             assertThat(clientCounts(returning).get(0)).isGreaterThan(PROVIDERS - 4);
         });
         eventually(() -> {
@@ -45,7 +47,9 @@ class RebalanceIT extends ThreeNodeDrill {
 
         providers.forEach(NamingClient::awaitRedone);
         consumer.awaitRedone();
-        assertThat(consumer.everythingHeard()).isNotEmpty().allSatisfy(list -> assertThat(list).hasSize(PROVIDERS));
+        assertThat(consumer.everythingHeard())
+                .isNotEmpty()
+                .allSatisfy(list -> assertThat(list).hasSize(PROVIDERS));
 
         // Nothing is left over from the moves: an instance goes with its client.
         for (NamingClient provider : providers) provider.sdk().shutDown();
@@ -63,7 +67,12 @@ class RebalanceIT extends ThreeNodeDrill {
         JsonNode listed = asked.http().get(LOADER + "current", "cluster", true).data();
         assertThat(listed.findValuesAsText("node")).containsExactly(home.address());
         asked.http()
-                .post(LOADER + "reloadClient", "connectionId", listed.fieldNames().next(), "redirectAddress", cluster.node(2).address())
+                .post(
+                        LOADER + "reloadClient",
+                        "connectionId",
+                        listed.fieldNames().next(),
+                        "redirectAddress",
+                        cluster.node(2).address())
                 .data();
 
         eventually(() -> assertThat(client.isOn(cluster.node(2))).isTrue());
@@ -75,7 +84,12 @@ class RebalanceIT extends ThreeNodeDrill {
 
         eventually(() -> {
             heir.http()
-                    .post("/v3/admin/core/ops/raft", "command", "transferLeader", "value", heir.host() + ":" + (heir.port() - 1000))
+                    .post(
+                            "/v3/admin/core/ops/raft",
+                            "command",
+                            "transferLeader",
+                            "value",
+                            heir.host() + ":" + (heir.port() - 1000))
                     .data();
             assertThat(cluster.leader()).isSameAs(heir);
         });

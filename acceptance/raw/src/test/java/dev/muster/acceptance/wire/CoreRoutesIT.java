@@ -1,7 +1,7 @@
 package dev.muster.acceptance.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.muster.acceptance.harness.Await.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -60,7 +60,8 @@ class CoreRoutesIT extends WireTest {
         try (var client = new GrpcClient(node.grpcPort())) {
             client.setUp("clientVersion", "v9", "labels", Map.of("AppName", "listed-app"));
 
-            eventually(() -> assertThat(listed().data().findValuesAsText("version")).containsExactly("v9"));
+            eventually(() ->
+                    assertThat(listed().data().findValuesAsText("version")).containsExactly("v9"));
             assertThat(listed().header("Muster-Total")).isEqualTo("1");
         }
         eventually(() -> assertThat(listed().data()).isEmpty());
@@ -71,17 +72,29 @@ class CoreRoutesIT extends WireTest {
         String core = "/v3/admin/core/";
         http.put(core + "ops/log", "logName", "core-raft", "logLevel", "INFO").data();
         byte[] order = "{\"command\": \"transferLeader\", \"value\": \"127.0.0.9:7848\"}".getBytes(UTF_8);
-        assertThat(http.postBody(core + "ops/raft", "application/json", order).hasStatus(400).text())
+        assertThat(http.postBody(core + "ops/raft", "application/json", order)
+                        .hasStatus(400)
+                        .text())
                 .contains("127.0.0.9:7848");
-        assertThat(http.put(core + "ops/log", "logName", "io.netty", "logLevel", "debug").hasStatus(400).text())
+        assertThat(http.put(core + "ops/log", "logName", "io.netty", "logLevel", "debug")
+                        .hasStatus(400)
+                        .text())
                 .contains("logName");
-        assertThat(http.put(core + "ops/log", "logName", "core", "logLevel", "loud").hasStatus(400).text())
+        assertThat(http.put(core + "ops/log", "logName", "core", "logLevel", "loud")
+                        .hasStatus(400)
+                        .text())
                 .contains("logLevel");
-        assertThat(http.post(core + "ops/raft", "command", "doSnapshot").hasStatus(501).text())
+        assertThat(http.post(core + "ops/raft", "command", "doSnapshot")
+                        .hasStatus(501)
+                        .text())
                 .contains("muster snapshot save");
-        assertThat(http.post(core + "loader/reloadClient", "connectionId", "absent").hasStatus(404).text())
+        assertThat(http.post(core + "loader/reloadClient", "connectionId", "absent")
+                        .hasStatus(404)
+                        .text())
                 .contains("absent");
-        assertThat(http.post(core + "loader/reloadCurrent", "count", 0, "redirectAddress", "localhost").hasStatus(400).text())
+        assertThat(http.post(core + "loader/reloadCurrent", "count", 0, "redirectAddress", "localhost")
+                        .hasStatus(400)
+                        .text())
                 .contains("redirectAddress");
     }
 

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.alibaba.nacos.api.NacosFactory;
 import com.alibaba.nacos.api.config.ConfigService;
-import com.alibaba.nacos.api.config.listener.ConfigFuzzyWatchChangeEvent;
 import com.alibaba.nacos.api.config.listener.AbstractFuzzyWatchEventWatcher;
+import com.alibaba.nacos.api.config.listener.ConfigFuzzyWatchChangeEvent;
 import com.alibaba.nacos.api.exception.NacosException;
 import com.alibaba.nacos.api.lock.LockService;
 import com.alibaba.nacos.api.lock.model.LockInstance;
@@ -44,10 +44,13 @@ class PermittedCallsIT {
     void aLockNeedsItsPermission() throws NacosException {
         LockService locks = NacosFactory.createLockService(login);
         try {
-            eventually(() -> assertThat(locks.lock(new LockInstance("team-job", 1L, "NACOS_LOCK"))).isTrue());
+            eventually(() -> assertThat(locks.lock(new LockInstance("team-job", 1L, "NACOS_LOCK")))
+                    .isTrue());
 
             assertThatThrownBy(() -> locks.unLock(new LockInstance("secret-job", 1L, "NACOS_LOCK")))
-                    .isInstanceOfSatisfying(NacosException.class, e -> assertThat(e.getErrCode()).isEqualTo(403));
+                    .isInstanceOfSatisfying(
+                            NacosException.class,
+                            e -> assertThat(e.getErrCode()).isEqualTo(403));
         } finally {
             locks.shutdown();
         }
@@ -66,7 +69,8 @@ class PermittedCallsIT {
         };
         ConfigService client = NacosFactory.createConfigService(login);
         try {
-            eventually(() -> assertThat(client.fuzzyWatchWithGroupKeys("*", "*", watcher).get(Clients.TIMEOUT_MS, MILLISECONDS))
+            eventually(() -> assertThat(
+                            client.fuzzyWatchWithGroupKeys("*", "*", watcher).get(Clients.TIMEOUT_MS, MILLISECONDS))
                     .containsExactly("team-1+DEFAULT_GROUP+public"));
 
             node.api().publish("secret-2", "1");

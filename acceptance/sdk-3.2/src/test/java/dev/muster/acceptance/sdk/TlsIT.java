@@ -71,8 +71,10 @@ class TlsIT {
             Files.copy(renewed.key(), issued.key(), REPLACE_EXISTING);
             SSLContext trustsRenewed = stranger.clientContext(null);
             eventually(() -> {
-                assertThat(get(trustsRenewed, node.port(), READINESS).statusCode()).isEqualTo(200);
-                assertThat(get(trustsRenewed, node.grpcPort(), READINESS).statusCode()).isEqualTo(200);
+                assertThat(get(trustsRenewed, node.port(), READINESS).statusCode())
+                        .isEqualTo(200);
+                assertThat(get(trustsRenewed, node.grpcPort(), READINESS).statusCode())
+                        .isEqualTo(200);
             });
             assertThat(config.removeConfig("large", "DEFAULT_GROUP")).isTrue();
         }
@@ -83,19 +85,31 @@ class TlsIT {
         try (Node running = start(mutual().set(Node.AUTH_ENABLED, true))) {
             Authority.Issued own = authority.issue("127.0.0.9");
             var properties = new HashMap<>(Json.object(
-                    "serverAddr", "https://" + running.address(),
-                    "username", Node.ADMIN,
-                    "password", Node.ADMIN_PASSWORD,
-                    "tls.enable", true,
-                    "tls.client.authServer", true,
-                    "tls.client.trustCertPath", authority.certificate()));
+                    "serverAddr",
+                    "https://" + running.address(),
+                    "username",
+                    Node.ADMIN,
+                    "password",
+                    Node.ADMIN_PASSWORD,
+                    "tls.enable",
+                    true,
+                    "tls.client.authServer",
+                    true,
+                    "tls.client.trustCertPath",
+                    authority.certificate()));
             Json.object(
-                            "enable", true,
-                            "trustAll", false,
-                            "trustCollectionChainPath", "file:" + authority.certificate(),
-                            "mutualAuth", true,
-                            "certChainFile", "file:" + own.certificate(),
-                            "certPrivateKey", "file:" + own.key())
+                            "enable",
+                            true,
+                            "trustAll",
+                            false,
+                            "trustCollectionChainPath",
+                            "file:" + authority.certificate(),
+                            "mutualAuth",
+                            true,
+                            "certChainFile",
+                            "file:" + own.certificate(),
+                            "certPrivateKey",
+                            "file:" + own.key())
                     .forEach((name, value) -> properties.put(CLIENT + name, value));
 
             assertThat(sandbox.java(SecuredApplication.class, properties).awaitExit(0))
@@ -130,7 +144,10 @@ class TlsIT {
 
     @Test
     void settingsThatWouldGiveLessThanTheyPromiseStopTheStart() throws IOException {
-        assertThat(mutual().set(SERVER + "certPrivateKey", stranger.issue("127.0.0.1").key()).refusal())
+        assertThat(mutual().set(
+                                SERVER + "certPrivateKey",
+                                stranger.issue("127.0.0.1").key())
+                        .refusal())
                 .contains("does not belong to a certificate");
         assertThat(mutual().set(SERVER + "compatibility", true).refusal()).contains("takes no plain text");
         assertThat(mutual().set(SERVER + "trustAll", true).refusal()).contains("anyone can make a certificate");

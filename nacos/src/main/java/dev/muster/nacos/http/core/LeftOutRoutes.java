@@ -27,8 +27,21 @@ final class LeftOutRoutes {
         Guard<Request> change = Guard.administrator(Action.WRITE);
         Routes.Route members =
                 refuse("changing the list of nodes here is not supported: use cluster.conf and `muster cluster`");
-        routes.add(POST, change, members, "/v1/core/cluster/report", "/v1/core/cluster/switch/lookup", "/v1/core/cluster/server/leave")
-                .add(PUT, change, members, "/v2/core/cluster/lookup", "/v2/core/cluster/node/list", "/v3/admin/core/cluster/lookup", "/v3/admin/core/cluster/node/list")
+        routes.add(
+                        POST,
+                        change,
+                        members,
+                        "/v1/core/cluster/report",
+                        "/v1/core/cluster/switch/lookup",
+                        "/v1/core/cluster/server/leave")
+                .add(
+                        PUT,
+                        change,
+                        members,
+                        "/v2/core/cluster/lookup",
+                        "/v2/core/cluster/node/list",
+                        "/v3/admin/core/cluster/lookup",
+                        "/v3/admin/core/cluster/node/list")
                 .add(DELETE, change, members, "/v2/core/cluster/nodes");
     }
 

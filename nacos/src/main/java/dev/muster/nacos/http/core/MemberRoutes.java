@@ -4,12 +4,10 @@ import static dev.muster.access.Action.READ;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.protobuf.ByteString;
-import dev.muster.access.Action;
 import dev.muster.nacos.http.Api;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
-import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Members;
