@@ -11,6 +11,7 @@ require('address').ip = () => '127.0.0.1';
 const { NacosConfigClient, NacosNamingClient } = require('nacos');
 
 const [scenario, server] = process.argv.slice(2);
+const login = { username: 'node', password: 'secret' };
 
 // Waits without a limit: the test that runs this script has one, and prints the output.
 async function until(read, expected) {
@@ -20,8 +21,8 @@ async function until(read, expected) {
 
 const scenarios = {
   async naming() {
-    const provider = new NacosNamingClient({ serverList: server, logger: console });
-    const consumer = new NacosNamingClient({ serverList: server, logger: console });
+    const provider = new NacosNamingClient({ serverList: server, logger: console, ...login });
+    const consumer = new NacosNamingClient({ serverList: server, logger: console, ...login });
     await Promise.all([provider.ready(), consumer.ready()]);
     assert.equal(await provider.getServerStatus(), 'UP');
     let ports;
@@ -41,7 +42,7 @@ const scenarios = {
   },
 
   async config() {
-    const client = new NacosConfigClient({ serverAddr: server, cacheDir: path.join(__dirname, 'cache') });
+    const client = new NacosConfigClient({ serverAddr: server, cacheDir: path.join(__dirname, 'cache'), ...login });
     const key = { dataId: 'app.json', group: 'DEFAULT_GROUP' };
     let heard;
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One thing that somebody did or tried. It holds no password, token or config content.
  *
- * @param id orders entries by time, and is unique on its node; 0 until the entry is stored
+ * @param id orders entries by time, whatever the clock does; 0 until the entry is recorded
  * @param user empty if nobody had logged in
  * @param address where the request came from, never what it claimed
  * @param status of the answer, as HTTP has it

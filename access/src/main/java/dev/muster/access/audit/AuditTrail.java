@@ -14,6 +14,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,13 +39,30 @@ public final class AuditTrail implements AutoCloseable {
     private static final class Lane {
         final Book book;
         final BlockingQueue<AuditEntry> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
-        final List<AuditEntry> batch = new ArrayList<>();
         final AtomicInteger lost = new AtomicInteger();
         final int lossStatus;
+        private final List<AuditEntry> batch = new ArrayList<>();
+        private long lastWrittenId = -1;
 
         Lane(Book book, int lossStatus) {
             this.book = book;
             this.lossStatus = lossStatus;
+        }
+
+        void write() throws IOException {
+            for (int left = waiting.size(); left > 0 || !batch.isEmpty(); left -= MAX_BATCH) {
+                if (lastWrittenId < 0) lastWrittenId = book.lastId();
+                if (batch.isEmpty()) {
+                    waiting.drainTo(batch, MAX_BATCH);
+                    // Ids rise through a book, also if the clock has gone back since an earlier run.
+                    batch.replaceAll(entry -> {
+                        lastWrittenId = Math.max(lastWrittenId + 1, entry.id());
+                        return entry.withId(lastWrittenId);
+                    });
+                }
+                if (!batch.isEmpty()) book.append(batch);
+                batch.clear();
+            }
         }
     }
 
@@ -55,7 +73,7 @@ public final class AuditTrail implements AutoCloseable {
     private final AtomicBoolean syncing = new AtomicBoolean();
     private final ScheduledThreadPoolExecutor writer = new ScheduledThreadPoolExecutor(
             1, task -> new Thread(task, "muster-audit"), new ThreadPoolExecutor.DiscardPolicy());
-    private long lastId = -1;
+    private final AtomicLong lastId = new AtomicLong();
     private boolean failing;
 
     /** Touches no file until there is something to do. */
@@ -69,7 +87,7 @@ public final class AuditTrail implements AutoCloseable {
     public void record(AuditEntry entry) {
         boolean denial = entry.outcome().equals("denied");
         Lane lane = denial ? denials : changes;
-        if ((denial && recentDenials.incrementAndGet() > MAX_DENIALS_A_SECOND) || !lane.waiting.offer(entry))
+        if ((denial && recentDenials.incrementAndGet() > MAX_DENIALS_A_SECOND) || !lane.waiting.offer(numbered(entry)))
             lane.lost.incrementAndGet();
         if (!writing.get() && writing.compareAndSet(false, true)) writer.execute(this::writeAndLinger);
     }
@@ -105,32 +123,16 @@ public final class AuditTrail implements AutoCloseable {
 
     private synchronized void write() {
         try {
-            write(changes);
-            write(denials);
+            changes.write();
+            denials.write();
             failing = false;
         } catch (IOException e) {
             failed(e);
         }
     }
 
-    private void write(Lane lane) throws IOException {
-        for (int left = lane.waiting.size(); left > 0 || !lane.batch.isEmpty(); left -= MAX_BATCH) {
-            if (lastId < 0) lastId = Math.max(lastIdOf(changes), lastIdOf(denials));
-            if (lane.batch.isEmpty()) {
-                lane.waiting.drainTo(lane.batch, MAX_BATCH);
-                lane.batch.replaceAll(entry -> {
-                    lastId = Math.max(lastId + 1, entry.timeMs() * IDS_PER_MS);
-                    return entry.withId(lastId);
-                });
-            }
-            lane.book.append(lane.batch);
-            lane.batch.clear();
-        }
-    }
-
-    private static long lastIdOf(Lane lane) throws IOException {
-        List<AuditEntry> newest = lane.book.search(new AuditQuery("", "", "", 0, Long.MAX_VALUE, Long.MAX_VALUE, 1), 1);
-        return newest.isEmpty() ? 0 : newest.get(0).id();
+    private AuditEntry numbered(AuditEntry entry) {
+        return entry.withId(lastId.updateAndGet(last -> Math.max(last + 1, entry.timeMs() * IDS_PER_MS)));
     }
 
     private synchronized void sync() {
@@ -139,11 +141,9 @@ public final class AuditTrail implements AutoCloseable {
         try {
             for (Lane lane : List.of(changes, denials)) {
                 int lost = lane.lost.get();
-                if (lost > 0
-                        && lane.waiting.offer(
-                                AuditEntry.ofCommand("", "entries left out", "count=" + lost, lane.lossStatus)))
-                    lane.lost.addAndGet(-lost);
-                write(lane);
+                AuditEntry loss = AuditEntry.ofCommand("", "entries left out", "count=" + lost, lane.lossStatus);
+                if (lost > 0 && lane.waiting.offer(numbered(loss))) lane.lost.addAndGet(-lost);
+                lane.write();
                 lane.book.sync();
             }
         } catch (IOException e) {

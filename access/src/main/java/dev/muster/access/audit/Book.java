@@ -81,6 +81,11 @@ final class Book {
         return found;
     }
 
+    long lastId() throws IOException {
+        List<AuditEntry> newest = search(new AuditQuery("", "", "", 0, Long.MAX_VALUE, Long.MAX_VALUE, 1), 1);
+        return newest.isEmpty() ? 0 : newest.get(0).id();
+    }
+
     private long fileBytes() {
         return Math.min(MAX_FILE_BYTES, maxBytes / 4);
     }

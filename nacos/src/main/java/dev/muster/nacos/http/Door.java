@@ -21,6 +21,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.net.InetAddress;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the HTTP requests of one port and event loop through the {@link Gate}. */
 public final class Door {
@@ -28,6 +29,8 @@ public final class Door {
     private static final String BEARER = "Bearer ";
     private static final String BASIC = "Basic ";
     private static final Guard<Request> ANY_USER = Guard.anyUser(Action.READ);
+
+    private record Password(String username, String text) {}
 
     private final AccessBackend access;
     private final boolean console;
@@ -63,15 +66,15 @@ public final class Door {
     /** Serves the request if its route's guard allows, and records it if it is a change. Throws to refuse it. */
     void pass(Routes.Entry entry, Request unnamed, Response response) {
         Guard<Request> guard = guardOf(entry);
-        String authorization = gate.needsLogin(guard) ? unnamed.http().getHeader(HttpHeaders.AUTHORIZATION) : null;
-        if (!console
-                && authorization != null
-                && hasScheme(authorization, BASIC)
-                && token(unnamed).isEmpty()) {
-            response.after(byPassword(authorization, unnamed), caller -> serve(entry, unnamed.from(caller), response));
-        } else {
+        Password password = !console && gate.needsLogin(guard) ? password(entry, unnamed) : null;
+        if (password == null) {
             serve(entry, unnamed.from(gate.identify(guard, entry.audited(), unnamed, this::token)), response);
+            return;
         }
+        response.after(
+                login(password.username, password.text, unnamed.http())
+                        .handle((login, failure) -> failure == null ? login : gate.stranger(failure)),
+                caller -> serve(entry, unnamed.from(caller), response));
     }
 
     /** The guard as it holds on this port. */
@@ -127,8 +130,18 @@ public final class Door {
         entry.route().serve(request, response);
     }
 
-    /** For Prometheus and other callers that can send only a fixed credential. */
-    private CompletableFuture<Caller> byPassword(String authorization, Request request) {
+    /** Null if there is none, or a token. The npm client sends it in parameters, and Prometheus as Basic authorization. */
+    private @Nullable Password password(Routes.Entry entry, Request request) {
+        if (!token(request).isEmpty()) return null;
+        String authorization = request.http().getHeader(HttpHeaders.AUTHORIZATION);
+        if (authorization != null && hasScheme(authorization, BASIC)) return basic(authorization);
+        String text = request.fields().exact("password");
+        return text == null || Audits.isAboutAccounts(entry.name())
+                ? null
+                : new Password(request.fields().text("username"), text);
+    }
+
+    private static Password basic(String authorization) {
         String pair;
         try {
             pair = new String(
@@ -140,8 +153,7 @@ public final class Door {
         }
         int colon = pair.indexOf(':');
         if (colon < 0) throw Fault.DENIED.because("Basic authorization must be user:password in Base64");
-        return login(pair.substring(0, colon), pair.substring(colon + 1), request.http())
-                .handle((login, failure) -> failure == null ? login : gate.stranger(failure));
+        return new Password(pair.substring(0, colon), pair.substring(colon + 1));
     }
 
     private String token(Request request) {

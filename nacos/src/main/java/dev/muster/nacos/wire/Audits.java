@@ -29,7 +29,7 @@ public final class Audits {
             "namespaceId", "tenant", "namespace", "customNamespaceId", "group", "groupName", "dataId", "serviceName");
 
     /** No other parameter is recorded, so none that is added later can leak a secret. */
-    private static final List<String> DETAILS = List.of(("username role resource action namespaceName id nid ids policy"
+    private static final List<String> DETAILS = List.of(("role resource action namespaceName id nid ids policy"
                     + " tag betaIps grayName clusterName ip port weight enabled enable healthy ephemeral protectThreshold"
                     + " quota maxSize entry value connectionId count redirectAddress logName logLevel")
             .split(" ", -1));
@@ -41,6 +41,11 @@ public final class Audits {
     public static boolean covers(String operation, Guard<?> guard) {
         return guard.action() == Action.WRITE
                 && !(guard.audience() == Guard.Audience.CLIENT && ROUTINE.contains(operation));
+    }
+
+    /** There {@code username} and {@code password} are the subject, and elsewhere the caller's own. */
+    public static boolean isAboutAccounts(String operation) {
+        return operation.contains("/auth/");
     }
 
     /** Never throws, however malformed the request. */
@@ -56,6 +61,7 @@ public final class Audits {
         }
         StringJoiner detail = new StringJoiner(" ");
         if (resource.isEmpty()) describe(fields, SUBJECTS, detail);
+        if (isAboutAccounts(operation)) describe(fields, List.of("username"), detail);
         describe(fields, DETAILS, detail);
         return AuditEntry.of(caller.name(), address, operation, resource, detail.toString(), status);
     }

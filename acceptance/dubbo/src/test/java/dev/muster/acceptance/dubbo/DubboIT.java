@@ -20,7 +20,8 @@ class DubboIT {
 
     @Test
     void aConsumerFindsAProviderThatStartsAfterIt() throws IOException {
-        Node node = sandbox.node().start();
+        Node node = sandbox.node().set(Node.AUTH_ENABLED, true).start();
+        node.addUser("dubbo", "secret", ":*:*", "rw");
         NacosApi api = node.api();
         Program consumer = run(Consumer.class, "consumer", node, sandbox.freePort());
         consumer.awaitOutput("No provider available");
@@ -51,7 +52,7 @@ class DubboIT {
                         "dubbo.application.name",
                         name,
                         "dubbo.registry.address",
-                        "nacos://" + node.address(),
+                        "nacos://" + node.address() + "?username=dubbo&password=secret",
                         "dubbo.protocol.port",
                         port,
                         "dubbo.network.interface.ignored",

@@ -49,7 +49,8 @@ class NpmIT {
                         "--no-fund",
                         "--no-update-notifier",
                         "--logs-max=0"));
-        server = sandbox.node().start();
+        server = sandbox.node().set(Node.AUTH_ENABLED, true).start();
+        server.addUser("node", "secret", ":*:*", "rw");
         assertThat(npm.awaitExit()).as("exit status of npm ci").isZero();
     }
 

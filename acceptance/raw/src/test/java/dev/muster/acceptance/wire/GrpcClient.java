@@ -20,6 +20,7 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.StreamObserver;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -63,6 +64,8 @@ final class GrpcClient implements AutoCloseable {
     private final ManagedChannel channel;
     private final BlockingQueue<Message> pushes = new LinkedBlockingQueue<>();
     private StreamObserver<Payload> stream;
+    private volatile String token = "";
+    private String id = "";
 
     /** Connects without a handshake. */
     GrpcClient(int port) {
@@ -74,10 +77,24 @@ final class GrpcClient implements AutoCloseable {
 
     static GrpcClient connect(int port) throws InterruptedException {
         var client = new GrpcClient(port);
-        client.call("ServerCheckRequest").succeeded("ServerCheckResponse");
+        client.id = client.call("ServerCheckRequest")
+                .succeeded("ServerCheckResponse")
+                .path("connectionId")
+                .asText();
         client.setUp("abilityTable", Map.of("fuzzyWatch", true));
         assertThat(client.nextPush().type()).isEqualTo("SetupAckRequest");
         return client;
+    }
+
+    /** Sends this token with every call from now on. */
+    GrpcClient as(String accessToken) {
+        token = accessToken;
+        return this;
+    }
+
+    /** Known only to a client made by {@link #connect}. */
+    String id() {
+        return id;
     }
 
     synchronized void setUp(Object... fields) {
@@ -96,9 +113,13 @@ final class GrpcClient implements AutoCloseable {
     }
 
     Message callWithBody(String type, String body) {
+        Payload.Builder request = payload(type, body).toBuilder();
+        if (!token.isEmpty()) {
+            request.getMetadataBuilder().putHeaders("accessToken", token);
+        }
         return Message.of(RequestGrpc.newBlockingStub(channel)
                 .withDeadlineAfter(PATIENCE.toMillis(), MILLISECONDS)
-                .request(payload(type, body)));
+                .request(request.build()));
     }
 
     Message callOnService(String type, String service, Object... fields) {
@@ -149,6 +170,12 @@ final class GrpcClient implements AutoCloseable {
             push = nextPush();
             acknowledge(push);
         } while (!push.ports().stream().sorted().toList().equals(List.of(ports)));
+    }
+
+    List<Message> takePushes() {
+        List<Message> taken = new ArrayList<>();
+        pushes.drainTo(taken);
+        return taken;
     }
 
     void assertNoPush() {

@@ -1,5 +1,6 @@
 package dev.muster.acceptance.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,6 +8,8 @@ import dev.muster.acceptance.harness.Http;
 import dev.muster.acceptance.harness.NacosApi;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Reply;
+import java.io.IOException;
+import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -34,6 +37,31 @@ class LoginIT extends WireTest {
     }
 
     @Test
+    void webPagesAndForeignHostNamesAreRefused() throws IOException {
+        String route = "/v1/ns/service/list";
+
+        http.with("Origin", "http://" + node.address()).get(route).hasStatus(403);
+        http.with("Sec-Fetch-Site", "cross-site").get(route).hasStatus(403);
+        http.with("Sec-Fetch-Site", "none").get(route).ok();
+        for (String path : List.of("/nacos" + route)) {
+            assertThat(getWithHost(path, "localhost:" + node.port())).contains("200 OK");
+            assertThat(getWithHost(path, "rebound.example")).contains("403 Forbidden", "muster.auth.host-names");
+        }
+    }
+
+    @Test
+    void forwardedForIsNotBelievedAndAWriterWithATokenIsNamed() {
+        new NacosApi(http.with("accessToken", node.token()).with("X-Forwarded-For", "127.0.0.9"))
+                .publish("forwarded", "text");
+
+        JsonNode entry = http.get("/v3/admin/core/audit", "text", "config/forwarded")
+                .data()
+                .at("/pageItems/0");
+        assertThat(entry.path("ip").asText()).isEqualTo("127.0.0.1");
+        assertThat(entry.path("user").asText()).isEqualTo(Node.ADMIN);
+    }
+
+    @Test
     void fiveHundredLoginsAtOnceLeaveOtherTrafficUnharmed() {
         List<CompletableFuture<Reply>> logins = IntStream.range(0, 500)
                 .mapToObj(i -> http.send("POST", "/v3/auth/user/login", "username", "fleet", "password", "secret"))
@@ -46,6 +74,17 @@ class LoginIT extends WireTest {
         } while (!logins.stream().allMatch(Future::isDone));
 
         logins.forEach(login -> token(login.join()));
+    }
+
+    /** The JDK's client lets nobody choose the Host. */
+    private String getWithHost(String path, String host) throws IOException {
+        try (Socket socket = new Socket(node.host(), node.port())) {
+            socket.getOutputStream()
+                    .write("GET %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n"
+                            .formatted(path, host)
+                            .getBytes(UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+        }
     }
 
     private static String token(Reply login) {

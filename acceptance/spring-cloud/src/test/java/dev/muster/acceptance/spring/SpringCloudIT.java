@@ -36,7 +36,8 @@ class SpringCloudIT {
 
     @BeforeAll
     void start() throws IOException {
-        node = sandbox.node().start();
+        node = sandbox.node().set(Node.AUTH_ENABLED, true).start();
+        node.addUser("greeter", "secret", ":*:naming/*", "rw", ":*:config/greeter*", "r");
         publishGreeting("你好");
         port = sandbox.freePort();
         http = new Http("http://127.0.0.1:" + port);
