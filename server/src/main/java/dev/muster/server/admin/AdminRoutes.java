@@ -1,5 +1,6 @@
 package dev.muster.server.admin;
 
+import dev.muster.access.audit.AuditEntry;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.NodeId;
 import dev.muster.cluster.PeerSecret;
@@ -7,6 +8,11 @@ import dev.muster.consensus.LogNode;
 import dev.muster.consensus.LogStatus;
 import dev.muster.consensus.Outcome;
 import dev.muster.nacos.NacosServer;
+import dev.muster.nacos.http.HttpEndpoint;
+import dev.muster.nacos.wire.AccessBackend;
+import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.Refusal;
+import dev.muster.server.migrate.LocalStore;
 import dev.muster.server.settings.Addresses;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -15,50 +21,63 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Anyone who reaches the port may GET {@code status} and {@code challenge}. Everything else is a POST that proves the
- * secret. A refusal is plain text for the operator.
+ * Anyone who reaches the port may GET {@code challenge}, and {@code status} is open wherever the client routes are.
+ * Everything else is a POST that proves the secret, and is audited. A refusal is plain text for the operator.
  */
 public final class AdminRoutes implements Handler<HttpServerRequest> {
     private static final Logger logger = LoggerFactory.getLogger(AdminRoutes.class);
+    private static final String GIVE_THE_SECRET =
+            "give this command the node's --home, or the same " + "nacos.core.auth.server.identity.key and .value";
 
     private final Challenges challenges;
     private final Reporter reporter;
     private final LogNode log;
-    private final BackupSender backups;
+    private final AccessBackend access;
+    private final Downloads downloads;
+    private final StoreRoutes storeRoutes;
 
-    public AdminRoutes(Vertx vertx, PeerSecret secret, Reporter reporter, LogNode log) {
+    public AdminRoutes(Vertx vertx, PeerSecret secret, Reporter reporter, LogNode log, Backend backend) {
         this.challenges = new Challenges(secret);
         this.reporter = reporter;
         this.log = log;
-        this.backups = new BackupSender(vertx, log);
+        this.access = backend.access();
+        this.downloads = new Downloads(vertx);
+        this.storeRoutes =
+                new StoreRoutes(vertx, new LocalStore(backend.configs().store(), access.store()), downloads);
     }
 
     @Override
     public void handle(HttpServerRequest request) {
         String route = String.valueOf(request.path()).substring(NacosServer.MUSTER_PATH.length());
         HttpServerResponse response = request.response();
-        if (route.equals("status")) {
-            response.putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-                    .end(reporter.report().toJson().toBuffer());
-        } else if (route.equals("challenge")) {
+        if (route.equals("challenge")) {
             answer(response, 200, challenges.issue());
-        } else if (!challenges.accepts(
+            return;
+        }
+        boolean proved = challenges.accepts(
                 request.getHeader(Challenges.CHALLENGE_HEADER),
                 request.getHeader(Challenges.PROOF_HEADER),
-                request.uri())) {
-            answer(
-                    response,
-                    403,
-                    "the node did not accept the secret; give this command the node's --home, or the same "
-                            + "nacos.core.auth.server.identity.key and .value");
+                request.uri());
+        if (route.equals("status")) {
+            status(request, proved);
+        } else if (!proved) {
+            answer(response, 403, "the node did not accept the secret; " + GIVE_THE_SECRET);
         } else {
-            logger.info("{} asks for {}", request.remoteAddress().hostAddress(), request.uri());
+            String address = request.remoteAddress().hostAddress();
+            logger.info("{} asks for {}", address, request.uri());
+            response.headersEndHandler(sent -> access.audit()
+                    .record(AuditEntry.ofCommand(
+                            address,
+                            "command " + route,
+                            Objects.toString(request.query(), ""),
+                            response.getStatusCode())));
             try {
                 manage(route, request);
             } catch (IllegalArgumentException e) {
@@ -67,16 +86,30 @@ public final class AdminRoutes implements Handler<HttpServerRequest> {
         }
     }
 
+    private void status(HttpServerRequest request, boolean proved) {
+        try {
+            if (!proved) HttpEndpoint.admitClient(access, request);
+        } catch (Refusal refusal) {
+            answer(request.response(), 403, refusal.reason() + ". Or " + GIVE_THE_SECRET);
+            return;
+        }
+        request.response()
+                .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+                .end(reporter.report().toJson().toBuffer());
+    }
+
     private void manage(String route, HttpServerRequest request) {
         HttpServerResponse response = request.response();
         String node = request.getParam("node", "");
         switch (route) {
-            case "snapshot" -> backups.send(response);
+            case "snapshot" -> downloads.send(response, log::saveBackup);
             case "add" -> answer(response, log.add(NodeAddress.parse(node, Addresses.DEFAULT_PORT)));
             case "remove" -> answer(response, log.remove(member(node)));
             case "transfer-leader" ->
                 answer(response, log.transferLeadership(node.isEmpty() ? anotherVoter() : member(node)));
-            default -> answer(response, 404, "this Muster has no operation " + route);
+            default -> {
+                if (!storeRoutes.handle(route, request)) answer(response, 404, "this Muster has no operation " + route);
+            }
         }
     }
 

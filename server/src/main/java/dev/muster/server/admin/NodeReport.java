@@ -5,6 +5,7 @@ import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one node says about itself and its cluster. Text that is not known is empty.
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
  * @param listed the member list that the node was started with
  * @param checksum of the ephemeral instances
  * @param syncDelayMs for how long the ephemeral instances have differed from a peer's
+ * @param database absent if configs are in the embedded store
  */
 public record NodeReport(
         String address,
@@ -30,7 +32,8 @@ public record NodeReport(
         List<String> listed,
         List<Link> links,
         String checksum,
-        long syncDelayMs) {
+        long syncDelayMs,
+        @Nullable DatabaseReport database) {
 
     /** A node that the log names. */
     public record Member(String id, String address, boolean voter, boolean leader, boolean up) {}
@@ -90,7 +93,8 @@ public record NodeReport(
                                         l.clockSkewMs))
                                 .toList())
                 .put("checksum", checksum)
-                .put("syncDelayMs", syncDelayMs);
+                .put("syncDelayMs", syncDelayMs)
+                .put("store", DatabaseReport.toJson(database));
     }
 
     public static NodeReport fromJson(JsonObject json) {
@@ -123,7 +127,8 @@ public record NodeReport(
                                 l.getLong("clockSkewMs")))
                         .toList(),
                 json.getString("checksum"),
-                json.getLong("syncDelayMs"));
+                json.getLong("syncDelayMs"),
+                DatabaseReport.fromJson(json.getJsonObject("store")));
     }
 
     private static Stream<JsonObject> objects(JsonObject json, String name) {

@@ -9,6 +9,7 @@ import dev.muster.consensus.LogStatus;
 import dev.muster.nacos.wire.Members;
 import dev.muster.naming.distro.Distro;
 import dev.muster.naming.distro.DistroStatus;
+import dev.muster.sql.DatabaseStatus;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Describes this node and its cluster, for Muster's tools and for the Nacos routes. Any thread; never blocks. */
@@ -25,13 +27,20 @@ public final class Reporter implements Members {
     private final @Nullable ClusterLink link;
     private final LogNode log;
     private final Distro distro;
+    private final Supplier<Optional<DatabaseStatus>> database;
 
     /** A standalone node has no {@code link}. */
-    public Reporter(NodeAddress self, @Nullable ClusterLink link, LogNode log, Distro distro) {
+    public Reporter(
+            NodeAddress self,
+            @Nullable ClusterLink link,
+            LogNode log,
+            Distro distro,
+            Supplier<Optional<DatabaseStatus>> database) {
         this.self = self;
         this.link = link;
         this.log = log;
         this.distro = distro;
+        this.database = database;
     }
 
     public NodeReport report() {
@@ -63,7 +72,8 @@ public final class Reporter implements Members {
                                 dial.address().toString(), dial.state().name(), dial.detail(), dial.clockSkewMs()))
                         .toList(),
                 HexFormat.of().toHexDigits(ephemeral.checksum()),
-                ephemeral.syncDelayMs());
+                ephemeral.syncDelayMs(),
+                database.get().map(DatabaseReport::of).orElse(null));
     }
 
     /** The log's members and this node; until it is in a cluster, the nodes of its list. */

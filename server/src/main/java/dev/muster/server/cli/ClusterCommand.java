@@ -2,12 +2,14 @@ package dev.muster.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.muster.server.admin.DatabaseReport;
 import dev.muster.server.admin.NodeReport;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,12 +20,14 @@ import picocli.CommandLine.Parameters;
 public final class ClusterCommand {
     private static final String MEMBER = "A member's id, or its address.";
 
-    @Command(description = "Show the members, the leader, and how many failures the cluster survives.")
+    @Command(
+            description =
+                    "Show the members, the leader, how many failures the cluster survives, and where its configs are.")
     void status(
             @Mixin Target target,
             @Option(names = "--json", description = "Print the node's whole report as JSON.") boolean json)
             throws IOException {
-        NodeReport report = new AdminClient().status(target.node());
+        NodeReport report = target.client().status(target.node());
         System.out.println(json ? report.toJson().encodePrettily() : describe(report));
     }
 
@@ -53,7 +57,8 @@ public final class ClusterCommand {
     }
 
     private static void change(Target target, String operation, String node) throws IOException {
-        System.out.println(AdminClient.text(target.manage(operation + "?node=" + URLEncoder.encode(node, UTF_8))));
+        System.out.println(AdminClient.text(
+                target.client().manage(target.node(), operation + "?node=" + URLEncoder.encode(node, UTF_8))));
     }
 
     static String describe(NodeReport report) {
@@ -82,6 +87,15 @@ public final class ClusterCommand {
                     + report.resilience().substring(1) + ".");
         }
         if (!report.obstacle().isEmpty()) lines.add("Durable writes through this node fail now: " + report.obstacle());
+        lines.add("Configs are in " + describe(report.database()) + ".");
         return String.join("\n", lines);
+    }
+
+    private static String describe(@Nullable DatabaseReport database) {
+        if (database == null) return "the embedded store";
+        String place = "the database " + database.location();
+        if (database.problem().isEmpty()) return place;
+        return place + ", which this node cannot " + (database.reachable() ? "write to: " : "reach: ")
+                + database.problem();
     }
 }

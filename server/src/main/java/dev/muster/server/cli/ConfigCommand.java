@@ -33,7 +33,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code muster config}. */
-@Command(name = "config", description = "Read, publish, list, export and import configs.")
+@Command(
+        name = "config",
+        description = "Read, publish, list, export, import and migrate configs.",
+        subcommands = MigrateCommand.class)
 public final class ConfigCommand {
     private static final String ONE = "/v3/admin/cs/config";
     private static final String PATTERN = "Only these data ids; * stands for any text.";

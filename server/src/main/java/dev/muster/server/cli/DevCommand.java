@@ -7,6 +7,7 @@ import dev.muster.cluster.NodeAddress;
 import dev.muster.server.admin.NodeReport;
 import dev.muster.server.node.DataFolder;
 import dev.muster.server.settings.Addresses;
+import dev.muster.server.settings.ConsoleSetting;
 import dev.muster.server.settings.Home;
 import dev.muster.server.settings.NodeSetting;
 import dev.muster.server.settings.SettingException;
@@ -17,7 +18,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -66,7 +69,10 @@ final class DevCommand implements Callable<Integer> {
             configure(home, addresses.get(i), addresses, secret);
             processes.add(launch(home));
         }
-        AdminClient client = new AdminClient();
+        HomeOptions first = new HomeOptions();
+        first.path = root.resolve("node1");
+        first.flags = passedOn();
+        AdminClient client = new AdminClient(new TlsOptions().open(first, null), first);
         for (int i = 0; i < nodes; i++) {
             while (!canWrite(client, addresses.get(i))) {
                 if (!processes.stream().allMatch(Process::isAlive))
@@ -77,6 +83,9 @@ final class DevCommand implements Callable<Integer> {
         System.out.println("\n" + ClusterCommand.describe(client.status(addresses.get(0))));
         System.out.println("Point clients at "
                 + addresses.stream().map(NodeAddress::toString).collect(Collectors.joining(",")));
+        System.out.printf(
+                "Each node has a console at its main port + 1, the first at 127.0.0.1:%d. For a password, run: muster admin reset-password --home %s%n",
+                addresses.get(0).port() + 1, first.path);
         for (int i = 0; i < nodes; i++)
             System.out.printf(
                     "%s is process %d, with --home %s%n",
@@ -92,6 +101,7 @@ final class DevCommand implements Callable<Integer> {
                 List.of(
                         NodeSetting.MODE.key() + "=cluster",
                         NodeSetting.MAIN_PORT.key() + "=" + self.port(),
+                        ConsoleSetting.PORT.key() + "=" + (self.port() + 1),
                         NodeSetting.SECRET_KEY.key() + "=dev",
                         NodeSetting.SECRET_VALUE.key() + "=" + secret));
     }
@@ -102,15 +112,19 @@ final class DevCommand implements Callable<Integer> {
                 "server",
                 "--home",
                 home.path().toString()));
-        options.flags.forEach((key, value) -> {
-            if (key.startsWith("muster.")) command.addAll(List.of("--set", key + "=" + value));
-        });
+        passedOn().forEach((key, value) -> command.addAll(List.of("--set", key + "=" + value)));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().keySet().removeAll(Settings.variables());
         Process process = builder.start();
         String name = String.valueOf(home.path().getFileName());
         new Thread(() -> relay(name, process, home), name).start();
         return process;
+    }
+
+    private Map<String, String> passedOn() {
+        Map<String, String> flags = new LinkedHashMap<>(options.flags);
+        flags.keySet().removeIf(key -> !key.startsWith("muster."));
+        return flags;
     }
 
     private void relay(String name, Process process, Home home) {

@@ -27,6 +27,9 @@ public final class DoctorCommand implements Callable<Integer> {
     @Mixin
     HomeOptions options = new HomeOptions();
 
+    @Mixin
+    TlsOptions tls = new TlsOptions();
+
     @Parameters(
             paramLabel = "HOST[:PORT]",
             split = ",",
@@ -41,11 +44,12 @@ public final class DoctorCommand implements Callable<Integer> {
         List<NodeAddress> given = addresses.isEmpty()
                 ? List.of(Addresses.local(options.settings()))
                 : addresses.stream().map(AdminClient::address).toList();
-        Survey first = Surveyor.survey(given);
+        AdminClient client = new AdminClient(tls.open(options, addresses.isEmpty() ? null : addresses.get(0)), options);
+        Survey first = Surveyor.survey(client, given);
         Survey last = first;
         if (Diagnosis.checksumsDiffer(first)) {
             Thread.sleep(SECOND_LOOK_MS);
-            last = Surveyor.survey(given);
+            last = Surveyor.survey(client, given);
         }
         List<Finding> findings = Diagnosis.of(first, last);
         System.out.println(json ? toJson(last, findings) : toText(last, findings));
@@ -67,13 +71,16 @@ public final class DoctorCommand implements Callable<Integer> {
     private static String toText(Survey survey, List<Finding> findings) {
         List<String> lines = new ArrayList<>();
         survey.reports()
-                .forEach((address, report) -> lines.add("%s: Muster %s, %s"
+                .forEach((address, report) -> lines.add("%s: Muster %s, %s; configs in %s"
                         .formatted(
                                 address,
                                 report.version(),
                                 report.standalone()
                                         ? "standalone and alone; survives 0 failures"
-                                        : report.role() + "; " + report.resilience())));
+                                        : report.role() + "; " + report.resilience(),
+                                report.database() == null
+                                        ? "the embedded store"
+                                        : report.database().location())));
         for (Finding finding : findings)
             lines.add("\nPROBLEM  " + finding.problem() + "\nREMEDY   " + finding.remedy());
         if (findings.isEmpty()) lines.add("No problem found.");

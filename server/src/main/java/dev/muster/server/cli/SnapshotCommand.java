@@ -1,16 +1,10 @@
 package dev.muster.server.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.consensus.Backup;
-import dev.muster.consensus.store.Disk;
 import dev.muster.server.node.DataFolder;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,24 +17,9 @@ import picocli.CommandLine.Parameters;
 public final class SnapshotCommand {
     @Command(description = "Take a snapshot from a running node. FILE is replaced only by a whole, checked snapshot.")
     void save(@Mixin Target target, @Parameters(paramLabel = "FILE") Path file) throws IOException {
-        Path folder = requireNonNull(file.toAbsolutePath().getParent());
-        if (!Files.isDirectory(folder)) throw new IOException("there is no folder " + folder);
-        if (Files.isDirectory(file)) throw new IOException(file + " is a folder; name the file to write");
-        // Configs hold secrets, and a temporary file is readable by its owner alone.
-        Path partial = Files.createTempFile(folder, ".muster-snapshot", ".partial");
-        try {
-            try (InputStream body = target.manage("snapshot");
-                    FileOutputStream out = new FileOutputStream(partial.toFile())) {
-                body.transferTo(out);
-                out.getFD().sync();
-            }
-            Backup.Summary summary = Backup.inspect(partial);
-            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-            new Disk().syncFolder(folder);
-            System.out.println("Saved " + describe(file, summary));
-        } finally {
-            Files.deleteIfExists(partial);
-        }
+        Backup.Summary summary =
+                PrivateFile.save(file, () -> target.client().manage(target.node(), "snapshot"), Backup::inspect);
+        System.out.println("Saved " + describe(file, summary));
     }
 
     @Command(description = "Check a snapshot's checksums and say what it holds.")

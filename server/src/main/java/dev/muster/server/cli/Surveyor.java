@@ -18,8 +18,7 @@ final class Surveyor {
     private Surveyor() {}
 
     /** Asks the given nodes side by side, and then the members that they name, until no new address comes up. */
-    static Survey survey(List<NodeAddress> given) {
-        AdminClient client = new AdminClient();
+    static Survey survey(AdminClient client, List<NodeAddress> given) {
         Map<String, NodeReport> reports = new LinkedHashMap<>();
         Map<String, String> silent = new LinkedHashMap<>();
         Set<String> asked = new HashSet<>();

@@ -5,7 +5,6 @@ import dev.muster.cluster.NodeAddress;
 import dev.muster.consensus.LogStatus;
 import dev.muster.server.admin.NodeReport;
 import dev.muster.server.settings.Addresses;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -14,8 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Works out what is wrong with a cluster from what its nodes say. */
 public final class Diagnosis {
@@ -47,6 +44,7 @@ public final class Diagnosis {
         diagnosis.clustered.forEach((address, report) ->
                 diagnosis.checkLinks(address, report, latest.silent().keySet()));
         diagnosis.checkWrites();
+        diagnosis.findings.addAll(StoreChecks.of(diagnosis.nodes, diagnosis.clusters()));
         diagnosis.checkVersions();
         diagnosis.checkChecksums(earlier);
         return List.copyOf(diagnosis.findings);
@@ -55,8 +53,8 @@ public final class Diagnosis {
     public static boolean checksumsDiffer(Survey survey) {
         return new Diagnosis(survey)
                 .clusters().stream()
-                        .anyMatch(
-                                cluster -> group(cluster, NodeReport::checksum).size() > 1);
+                        .anyMatch(cluster ->
+                                Groups.of(cluster, NodeReport::checksum).size() > 1);
     }
 
     private void checkTogetherness(int silentCount) {
@@ -71,23 +69,23 @@ public final class Diagnosis {
                     "Save a snapshot of each. Keep the data of one node, empty the data folders of the others, give all the same"
                             + " cluster.conf and peer secret, and start them with -m cluster.");
         }
-        Map<String, List<String>> byCluster = group(clustered, NodeReport::clusterId);
+        Map<String, List<String>> byCluster = Groups.of(clustered, NodeReport::clusterId);
         byCluster.remove("");
         if (byCluster.size() > 1) {
             found(
                     "separate-clusters",
-                    "The nodes form separate clusters: " + describe(byCluster),
+                    "The nodes form separate clusters: " + Groups.describe(byCluster),
                     "Save a snapshot of each cluster and keep one. Empty the data folders of the others' nodes, start them with"
                             + " the kept cluster's list, and use muster cluster add.");
         }
     }
 
     private void checkMemberLists() {
-        Map<String, List<String>> byList = group(clustered, report -> new TreeSet<>(report.listed()).toString());
+        Map<String, List<String>> byList = Groups.of(clustered, report -> new TreeSet<>(report.listed()).toString());
         if (byList.size() > 1) {
             found(
                     "member-lists-differ",
-                    "The member lists differ: " + describe(byList),
+                    "The member lists differ: " + Groups.describe(byList),
                     "Give every node the same cluster.conf, and restart them one at a time.");
         }
         for (NodeReport report : clustered.values()) {
@@ -130,6 +128,9 @@ public final class Diagnosis {
         if (link.state().equals(State.OTHER_CLUSTER.name()) || link.state().equals(State.DUPLICATE_ID.name())) {
             return "Empty the data folder of the node that does not belong, or take it out of cluster.conf.";
         }
+        if (link.state().equals(State.UNTRUSTED.name()) || link.detail().contains("enableTls")) {
+            return "Give every node the same settings for TLS between nodes, and a certificate that the others trust.";
+        }
         return "Run that node in cluster mode, and open port "
                 + NodeAddress.parse(link.address(), Addresses.DEFAULT_PORT).peerPort()
                 + " between the nodes. If it has left the cluster, take it out of cluster.conf.";
@@ -153,18 +154,18 @@ public final class Diagnosis {
     }
 
     private void checkVersions() {
-        Map<String, List<String>> byVersion = group(nodes, NodeReport::version);
+        Map<String, List<String>> byVersion = Groups.of(nodes, NodeReport::version);
         if (byVersion.size() > 1)
             found(
                     "mixed-versions",
-                    "The nodes run different versions: " + describe(byVersion),
+                    "The nodes run different versions: " + Groups.describe(byVersion),
                     "Finish the upgrade, one node at a time.");
     }
 
     /** Checksums also differ while writes are on their way, so only a difference that stands still or lasts counts. */
     private void checkChecksums(Survey earlier) {
         for (Map<String, NodeReport> cluster : clusters()) {
-            Map<String, List<String>> byChecksum = group(cluster, NodeReport::checksum);
+            Map<String, List<String>> byChecksum = Groups.of(cluster, NodeReport::checksum);
             boolean still = cluster.entrySet().stream().allMatch(node -> {
                 NodeReport before = earlier.reports().get(node.getKey());
                 return before != null
@@ -174,7 +175,7 @@ public final class Diagnosis {
             if (byChecksum.size() > 1 && (still || lasting)) {
                 found(
                         "checksums-diverged",
-                        "The checksums of the ephemeral instances have diverged: " + describe(byChecksum),
+                        "The checksums of the ephemeral instances have diverged: " + Groups.describe(byChecksum),
                         "Mend the connections between the nodes, and they converge alone. If they are connected, restart the odd one.");
             }
         }
@@ -185,19 +186,6 @@ public final class Diagnosis {
         clustered.forEach((address, report) -> clusters.computeIfAbsent(report.clusterId(), id -> new LinkedHashMap<>())
                 .put(address, report));
         return clusters.values();
-    }
-
-    private static Map<String, List<String>> group(Map<String, NodeReport> nodes, Function<NodeReport, String> trait) {
-        Map<String, List<String>> groups = new TreeMap<>();
-        nodes.forEach((address, report) -> groups.computeIfAbsent(trait.apply(report), same -> new ArrayList<>())
-                .add(address));
-        return groups;
-    }
-
-    private static String describe(Map<String, List<String>> groups) {
-        return groups.entrySet().stream()
-                .map(group -> group.getKey() + " on " + String.join(", ", group.getValue()))
-                .collect(Collectors.joining("; "));
     }
 
     private void found(String kind, String problem, String remedy) {

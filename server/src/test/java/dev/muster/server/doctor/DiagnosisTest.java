@@ -37,7 +37,8 @@ class DiagnosisTest {
                                 .map(each -> new NodeReport.Link(each, "CONNECTED", "", 3))
                                 .toList(),
                         "00ff",
-                        0)
+                        0,
+                        null)
                 .toJson()
                 .encode());
     }
@@ -86,6 +87,45 @@ class DiagnosisTest {
         assertThat(kinds(report -> report.put("version", "1.1"))).containsExactly("mixed-versions");
         assertThat(kinds(report -> report.put("checksum", "1"))).containsExactly("checksums-diverged");
         assertThat(kinds(survey(THREE.subList(0, 2), report -> {}))).containsExactly("even-count");
+    }
+
+    private static JsonObject database() {
+        return new JsonObject("""
+                {"kind": "database", "location": "db:3306/nacos", "identity": "d1", "reachable": true, "problem": "",
+                 "syncAgeMs": 5, "claimOff": "", "rival": "", "mismatch": ""}""");
+    }
+
+    /** Three nodes on one database. */
+    private static List<String> kindsOnADatabase(Consumer<JsonObject> spoilLast) {
+        Map<String, NodeReport> reports = new LinkedHashMap<>();
+        for (String address : THREE) {
+            JsonObject json = healthy(address, THREE).put("store", database());
+            if (reports.size() == 2) spoilLast.accept(json);
+            reports.put(address, NodeReport.fromBytes(NodeReport.fromJson(json).toBytes()));
+        }
+        return kinds(new Survey(reports, Map.of()));
+    }
+
+    private static List<String> kindsWithStore(JsonObject changes) {
+        return kindsOnADatabase(report -> report.getJsonObject("store").mergeIn(changes));
+    }
+
+    @Test
+    void eachFaultOfTheStoreIsFoundOnce() {
+        assertThat(kindsWithStore(JsonObject.of("location", "alias:3306/nacos")))
+                .isEmpty();
+        assertThat(kindsWithStore(JsonObject.of("reachable", false, "problem", "refused", "identity", "")))
+                .containsExactly("database-unreachable");
+        assertThat(kindsWithStore(JsonObject.of("problem", "read only"))).containsExactly("database-unwritable");
+        assertThat(kindsWithStore(JsonObject.of("identity", "d2", "mismatch", "a:8848 is elsewhere")))
+                .containsExactly("stores-differ");
+        assertThat(kindsWithStore(JsonObject.of("mismatch", "d:8848 is elsewhere")))
+                .containsExactly("stores-differ");
+        assertThat(kindsOnADatabase(report -> report.remove("store"))).containsExactly("stores-differ");
+        assertThat(kindsWithStore(JsonObject.of("rival", "cluster c2"))).containsExactly("database-shared");
+        assertThat(kindsOnADatabase(report -> report.put("standalone", true)))
+                .containsExactly("standalone", "database-shared");
+        assertThat(kindsWithStore(JsonObject.of("claimOff", "denied"))).containsExactly("claim-check-off");
     }
 
     @Test

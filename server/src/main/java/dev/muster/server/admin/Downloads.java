@@ -1,6 +1,5 @@
 package dev.muster.server.admin;
 
-import dev.muster.consensus.LogNode;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -15,34 +14,48 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Streams a backup of the log as the body of a response, one at a time, and no faster than the client reads. */
-final class BackupSender {
-    private static final Logger logger = LoggerFactory.getLogger(BackupSender.class);
+/** Streams the bodies of long responses, one at a time, and no faster than the client reads. */
+final class Downloads {
+    private static final Logger logger = LoggerFactory.getLogger(Downloads.class);
     private static final int CHUNK_BYTES = 256 * 1024;
     private static final long STALL_SECONDS = 30;
 
-    private final Vertx vertx;
-    private final LogNode log;
-    private final AtomicBoolean sending = new AtomicBoolean();
-
-    BackupSender(Vertx vertx, LogNode log) {
-        this.vertx = vertx;
-        this.log = log;
+    /** Runs on a worker. */
+    interface Content {
+        void writeTo(OutputStream out) throws IOException;
     }
 
-    void send(HttpServerResponse response) {
+    private final Vertx vertx;
+    private final AtomicBoolean sending = new AtomicBoolean();
+
+    Downloads(Vertx vertx) {
+        this.vertx = vertx;
+    }
+
+    /** A failure after the first bytes resets the connection, so that the client takes no part for the whole. */
+    void send(HttpServerResponse response, Content content) {
         if (!sending.compareAndSet(false, true)) {
             AdminRoutes.answer(
-                    response, 409, "another snapshot is being taken from this node; try again when it is done");
+                    response,
+                    409,
+                    "another snapshot is being taken from this node, or a migration reads it; try again when that is done");
             return;
         }
         response.setChunked(true).putHeader(HttpHeaders.CONTENT_TYPE, "application/octet-stream");
-        vertx.executeBlocking(() -> log.saveBackup(new BufferedOutputStream(new Body(response), CHUNK_BYTES)), false)
+        vertx.executeBlocking(
+                        () -> {
+                            OutputStream out = new BufferedOutputStream(new Body(response), CHUNK_BYTES);
+                            content.writeTo(out);
+                            out.flush();
+                            return true;
+                        },
+                        false)
                 .onComplete(done -> sending.set(false))
-                .onSuccess(summary -> response.end())
+                .onSuccess(written -> response.end())
                 .onFailure(failure -> {
-                    logger.warn("A snapshot was not sent whole: {}", failure.toString());
-                    response.reset();
+                    logger.warn("A download was not sent whole: {}", failure.toString());
+                    if (response.headWritten()) response.reset();
+                    else AdminRoutes.answer(response, 503, String.valueOf(failure.getMessage()));
                 });
     }
 
