@@ -3,6 +3,7 @@ package dev.muster.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.bench.measure.Row;
+import dev.muster.bench.nacos.DatabaseRows;
 import dev.muster.bench.nacos.MusterSide;
 import dev.muster.bench.nacos.NacosRows;
 import dev.muster.bench.nacos.NacosSide;
@@ -21,6 +22,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.logging.LogManager;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -38,6 +40,7 @@ public final class Bench implements Callable<Integer> {
     private static final String SCALE = "scale";
 
     private final Path root = Path.of(System.getProperty("bench.root", "."));
+    private final DatabaseRows databaseRows = new DatabaseRows();
 
     enum Only {
         NACOS,
@@ -94,8 +97,9 @@ public final class Bench implements Callable<Integer> {
         Runtime.getRuntime()
                 .addShutdownHook(
                         new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly)));
-        var commandLine = new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true);
-        commandLine.getCommandSpec().usageMessage().footer(catalogue());
+        var bench = new Bench();
+        var commandLine = new CommandLine(bench).setCaseInsensitiveEnumValuesAllowed(true);
+        commandLine.getCommandSpec().usageMessage().footer(bench.catalogue());
         commandLine.setExecutionExceptionHandler((e, command, parsed) -> {
             System.err.println(e instanceof IllegalArgumentException ? e.getMessage() : e.toString());
             return 2;
@@ -112,14 +116,25 @@ public final class Bench implements Callable<Integer> {
         SdkClients.configure(work.resolve("sdk"));
         var report = new Report();
         var runner = new Runner(work, report);
+        Side nacos = new NacosSide(folder, false);
+        Side lowered = new NacosSide(folder, true);
+        Side muster = new MusterSide(musterFolder, "");
         try {
-            compare(runner, report, folder);
+            compare(runner, report, NacosRows.all(), nacos, lowered, muster);
+            compare(
+                    runner,
+                    report,
+                    databaseRows.all(),
+                    databaseRows.side(nacos, folder),
+                    databaseRows.side(lowered, folder),
+                    databaseRows.side(muster, musterFolder));
             if (names.contains(SCALE)) {
-                Side side = only == Only.NACOS ? new NacosSide(folder, false) : new MusterSide(musterFolder, "-Xmx1g");
+                Side side = only == Only.NACOS ? nacos : new MusterSide(musterFolder, "-Xmx1g");
                 new Scale(runner.activate(side, 1), scalePercent, measureSeconds).run(System.out);
             }
         } finally {
             runner.stop();
+            databaseRows.close();
         }
         if (keep || report.anyFailures()) {
             System.err.println("Homes and logs are in " + work);
@@ -129,11 +144,8 @@ public final class Bench implements Callable<Integer> {
         return report.anyFailures() ? 1 : 0;
     }
 
-    private void compare(Runner runner, Report report, Path folder) {
-        Side nacos = new NacosSide(folder, false);
-        Side lowered = new NacosSide(folder, true);
-        Side muster = new MusterSide(musterFolder, "");
-        List<Row> rows = NacosRows.all().stream()
+    private void compare(Runner runner, Report report, List<Row> known, Side nacos, Side lowered, Side muster) {
+        List<Row> rows = known.stream()
                 .filter(row -> names.stream().anyMatch(name -> selects(name, row)))
                 .toList();
         for (Row row : rows) {
@@ -161,7 +173,7 @@ public final class Bench implements Callable<Integer> {
     private void check(Path folder) throws IOException {
         for (String name : names) {
             require(
-                    name.equals(SCALE) || NacosRows.all().stream().anyMatch(row -> selects(name, row)),
+                    name.equals(SCALE) || allRows().anyMatch(row -> selects(name, row)),
                     "No row or group is called " + name + "; --help lists them.");
         }
         require(
@@ -185,17 +197,24 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
+    private Stream<Row> allRows() {
+        return Stream.concat(NacosRows.all().stream(), databaseRows.all().stream());
+    }
+
     private static boolean selects(String name, Row row) {
-        return List.of(row.id(), row.group(), size(row)).contains(name);
+        return name.equals(row.id()) || groups(row).contains(name);
     }
 
-    private static String size(Row row) {
-        return row.nodes() == 1 ? "one-node" : "three-nodes";
+    /** The rows that need MariaDB run only when they are asked for. */
+    private static List<String> groups(Row row) {
+        return row.group().equals(DatabaseRows.ROW_GROUP)
+                ? List.of(row.group())
+                : List.of(row.group(), row.nodes() == 1 ? "one-node" : "three-nodes");
     }
 
-    private static String catalogue() {
-        return NacosRows.all().stream()
-                .map(row -> String.format("  %-26s%s, %s%n", row.id(), row.group(), size(row)))
+    private String catalogue() {
+        return allRows()
+                .map(row -> String.format("  %-26s%s%n", row.id(), String.join(", ", groups(row))))
                 .collect(Collectors.joining(
                         "", "\nRows and their groups:\n", "  scale (Muster alone, with a 1 GB heap)"));
     }

@@ -46,7 +46,7 @@ final class Runner {
 
     /** Freezes the side that was at work, and returns this one serving. */
     Deployment activate(Side side, int nodes) throws IOException, InterruptedException, TimeoutException {
-        int firstPort = 10_000 + 50 * deployments.size();
+        int firstPort = 20_000 + 50 * deployments.size();
         Deployment next =
                 deployments.computeIfAbsent(new Key(side, nodes), key -> new Deployment(side, nodes, work, firstPort));
         if (active != null && !active.equals(next)) {
