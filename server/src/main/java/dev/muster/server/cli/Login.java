@@ -1,17 +1,19 @@
 package dev.muster.server.cli;
 
 import dev.muster.access.login.PasswordFiles;
+import dev.muster.cluster.NodeAddress;
 import dev.muster.server.remote.NacosClient;
 import dev.muster.server.remote.NacosClient.Credentials;
 import dev.muster.server.settings.AccessSettings;
+import dev.muster.server.settings.Addresses;
+import dev.muster.server.settings.PortSettings;
 import dev.muster.server.settings.SettingException;
 import java.io.Console;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -21,7 +23,17 @@ final class Login {
     private static final String PASSWORD_VARIABLE = "MUSTER_PASSWORD";
 
     @Mixin
-    Target target = new Target();
+    HomeOptions options = new HomeOptions();
+
+    @Mixin
+    TlsOptions tls = new TlsOptions();
+
+    @Option(
+            names = {"-a", "--address"},
+            paramLabel = "HOST[:PORT]",
+            description = "Any node. Default: the local one.")
+    @Nullable
+    String address;
 
     @Option(
             names = {"-u", "--user"},
@@ -33,13 +45,14 @@ final class Login {
     NacosClient client() throws IOException {
         Optional<String> password = variable(PASSWORD_VARIABLE);
         // The local node's password is never sent to an address that was typed.
-        if (password.isEmpty() && target.address == null && user.equals(ADMINISTRATOR)) password = localPassword();
+        if (password.isEmpty() && address == null && user.equals(ADMINISTRATOR)) password = localPassword();
         Credentials credentials = new Credentials(user, password.orElseGet(() -> prompt(user, PASSWORD_VARIABLE)));
-        HttpClient http = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .build();
-        return new NacosClient(http, URI.create("http://" + target.node() + "/nacos"), credentials);
+        NodeHttp http = tls.open(options, address);
+        NodeAddress node = address == null
+                ? Addresses.local(options.settings())
+                : AdminClient.address(address.strip().replaceFirst("(?i)^https://", ""));
+        return new NacosClient(
+                http.client(), http.uri(node, PortSettings.contextPath(options.settings())), credentials);
     }
 
     static Optional<String> variable(String name) {
@@ -55,9 +68,9 @@ final class Login {
     }
 
     private Optional<String> localPassword() throws IOException {
-        String given = AccessSettings.adminPassword(target.options.settings());
+        String given = AccessSettings.adminPassword(options.settings());
         if (given != null) return Optional.of(given);
-        Path file = new PasswordFiles(target.options.home().data()).generated();
+        Path file = new PasswordFiles(options.home().data()).generated();
         return Files.isReadable(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
     }
 }

@@ -2,6 +2,7 @@ package dev.muster.acceptance.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.acceptance.harness.Authority;
 import dev.muster.acceptance.harness.Json;
 import dev.muster.acceptance.harness.NacosApi;
 import dev.muster.acceptance.harness.Node;
@@ -71,6 +72,25 @@ class CommandLineIT {
         muster.run(0, "config", "import", "-n", "cli-to", "--policy", "overwrite", zip.toString());
 
         assertThat(api.read("a", "tenant", "cli-to")).isEqualTo("new");
+    }
+
+    @Test
+    void aNodeIsReachedOverTlsUnderItsOwnContextPath() throws Exception {
+        var authority = new Authority(sandbox, "ours");
+        Node node = sandbox.node().set("nacos.server.contextPath", "/registry");
+        authority.issue(node.host()).secure(node, Authority.SERVER);
+        node.launch().awaitOutput("is ready on");
+
+        assertThat(new Commands(sandbox, node)
+                        .run(
+                                0,
+                                "config",
+                                "list",
+                                "--json",
+                                "--cacert=" + authority.certificate(),
+                                "--set=nacos.server.contextPath=/registry"))
+                .isEqualTo("[]\n");
+        node.stop();
     }
 
     @Test
