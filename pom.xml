@@ -26,6 +26,7 @@
     <module>config</module>
     <module>locks</module>
     <module>sql</module>
+    <module>grpc</module>
     <module>nacos</module>
     <module>etcd</module>
     <module>zookeeper</module>

@@ -1,11 +1,11 @@
 package dev.muster.nacos;
 
-import dev.muster.nacos.grpc.Call;
-import dev.muster.nacos.grpc.GrpcEndpoint;
+import dev.muster.grpc.Http2;
+import dev.muster.grpc.Intake;
+import dev.muster.nacos.grpc.Calls;
 import dev.muster.nacos.http.core.CoreApi;
 import dev.muster.nacos.wire.Connections;
 import dev.muster.nacos.wire.Fault;
-import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -65,7 +65,7 @@ final class Admission {
     boolean admits(HttpServerRequest request, boolean mainPort) {
         Refusal refusal = obstacle(request, mainPort);
         if (refusal == null) return true;
-        if (GrpcEndpoint.isGrpc(request)) Call.refuse(request, intake, refusal);
+        if (Http2.isGrpc(request)) Calls.refuse(request, intake, refusal);
         else
             request.response()
                     .setStatusCode(refusal.fault().status())
@@ -95,7 +95,7 @@ final class Admission {
             return Fault.UNAVAILABLE.because(full());
         PortSecurity security = ports.security();
         if (!mainPort || security.tls() == null) return null;
-        if (security.plainMainPort() && GrpcEndpoint.isGrpc(request))
+        if (security.plainMainPort() && Http2.isGrpc(request))
             return Fault.DENIED.because("gRPC needs TLS, on port " + ports.grpcPort());
         if (!security.mutual() || hasCertificate(request)) return null;
         String route = route(request);
@@ -124,7 +124,7 @@ final class Admission {
     /** Empty for a request that will not reach the HTTP routes. */
     private String route(HttpServerRequest request) {
         String path = String.valueOf(request.path());
-        return path.startsWith(ports.contextPath()) && !GrpcEndpoint.isGrpc(request)
+        return path.startsWith(ports.contextPath()) && !Http2.isGrpc(request)
                 ? path.substring(ports.contextPath().length())
                 : "";
     }

@@ -1,10 +1,10 @@
 package dev.muster.nacos;
 
+import dev.muster.grpc.Intake;
 import dev.muster.nacos.grpc.GrpcEndpoint;
 import dev.muster.nacos.http.HttpEndpoint;
 import dev.muster.nacos.http.naming.UdpPushes;
 import dev.muster.nacos.wire.Backend;
-import dev.muster.nacos.wire.Intake;
 import io.vertx.core.Context;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;

@@ -2,24 +2,17 @@ package dev.muster.nacos;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.grpc.Http2;
 import dev.muster.nacos.grpc.GrpcEndpoint;
 import dev.muster.nacos.http.HttpEndpoint;
 import dev.muster.nacos.wire.Members;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPipeline;
-import io.netty.handler.flush.FlushConsolidationHandler;
-import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.VerticleBase;
-import io.vertx.core.http.Http2Settings;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpVersion;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,13 +27,11 @@ final class PortVerticle extends VerticleBase {
     private static final int MOVE_POLLS = 60;
     private static final Duration FINISH_TIME = Duration.ofSeconds(3);
     private static final int MAX_CALLS_PER_CONNECTION = 1000;
-    private static final int WINDOW_BYTES = 1024 * 1024;
-    private static final int ACCEPT_BACKLOG = 4096;
 
     /** Who takes the requests of this loop. */
     record Endpoints(GrpcEndpoint grpc, HttpEndpoint http, Handler<HttpServerRequest> muster) {
         void handle(HttpServerRequest request) {
-            if (GrpcEndpoint.isGrpc(request)) grpc.handle(request);
+            if (Http2.isGrpc(request)) grpc.handle(request);
             else if (request.uri().startsWith(NacosServer.MUSTER_PATH)) muster.handle(request);
             else http.handle(request);
         }
@@ -96,13 +87,10 @@ final class PortVerticle extends VerticleBase {
     }
 
     private Future<?> listen(String address, int port, Endpoints endpoints) {
-        HttpServerOptions options = HttpEndpoint.withLimits(new HttpServerOptions())
-                .setAcceptBacklog(ACCEPT_BACKLOG)
-                .setHttp2ConnectionWindowSize(WINDOW_BYTES)
-                .setInitialSettings(new Http2Settings()
-                        .setMaxConcurrentStreams(MAX_CALLS_PER_CONNECTION)
-                        .setInitialWindowSize(WINDOW_BYTES)
-                        .setMaxHeaderListSize(HttpEndpoint.MAX_LINE_BYTES));
+        HttpServerOptions options = Http2.tune(
+                HttpEndpoint.withLimits(new HttpServerOptions()),
+                MAX_CALLS_PER_CONNECTION,
+                HttpEndpoint.MAX_LINE_BYTES);
         boolean main = port == ports.mainPort();
         PortSecurity security = ports.security();
         HttpServer server = (main ? security.mainServer(vertx, options) : security.strictServer(vertx, options))
@@ -112,7 +100,7 @@ final class PortVerticle extends VerticleBase {
                 .exceptionHandler(admission::failedToOpen)
                 .connectionHandler(connection -> {
                     // A client that resets its connection or speaks another protocol is no news for the operator.
-                    mergeFlushes(connection.exceptionHandler(ignored -> {}));
+                    Http2.mergeFlushes(connection.exceptionHandler(ignored -> {}));
                     admission.count(connection);
                 });
         servers.add(server);
@@ -122,17 +110,5 @@ final class PortVerticle extends VerticleBase {
                     "cannot listen on %s port %d (%s): %s; free it, or change nacos.server.main.port or muster.bind"
                             .formatted(address, port, role, failure.getMessage())));
         });
-    }
-
-    /** Vert.x gives each HTTP/2 frame that is written outside a read, such as the reply to a durable write, a system call. */
-    private static void mergeFlushes(HttpConnection connection) {
-        if (connection.protocolVersion() != HttpVersion.HTTP_2) return;
-        ChannelPipeline pipeline = ((ConnectionBase) connection).channel().pipeline();
-        var merger =
-                new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true);
-        // Before encryption, so that the frames also share a TLS record.
-        ChannelHandlerContext tls = pipeline.context(SslHandler.class);
-        if (tls == null) pipeline.addFirst(merger);
-        else pipeline.addAfter(tls.name(), null, merger);
     }
 }

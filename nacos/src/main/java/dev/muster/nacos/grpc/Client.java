@@ -1,6 +1,7 @@
 package dev.muster.nacos.grpc;
 
 import dev.muster.cluster.NodeAddress;
+import dev.muster.grpc.Call;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.ClientInfo;
 import dev.muster.nacos.wire.Connections;
@@ -136,7 +137,7 @@ final class Client implements Pushes.Stream, Connections.Mover {
 
     @Override
     public void send(Message message) {
-        if (stream != null) stream.send(message);
+        if (stream != null) stream.send(message.frame());
     }
 
     @Override

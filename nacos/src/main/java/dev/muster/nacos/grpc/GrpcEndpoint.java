@@ -4,17 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.access.Caller;
 import dev.muster.access.login.Login;
+import dev.muster.grpc.Call;
+import dev.muster.grpc.Intake;
+import dev.muster.grpc.Status;
 import dev.muster.nacos.wire.Audits;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Gate;
-import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpConnection;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpVersion;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,21 +54,17 @@ public final class GrpcEndpoint {
         types.forEach((name, type) -> backend.access().requestTypes().put(name, type.guard()));
     }
 
-    public static boolean isGrpc(HttpServerRequest request) {
-        if (request.version() != HttpVersion.HTTP_2) return false;
-        String contentType = request.getHeader(HttpHeaders.CONTENT_TYPE);
-        return contentType != null && contentType.startsWith("application/grpc");
-    }
-
     public void handle(HttpServerRequest request) {
         Client client = clients.computeIfAbsent(request.connection(), this::accept);
         client.heard();
-        Call call = new Call(request, intake);
+        Call call = Calls.open(request, intake);
         switch (String.valueOf(request.path())) {
             case "/Request/request" -> unary(client, request.connection(), call);
-            case "/BiRequestStream/requestBiStream" -> call.read(message -> client.onStream(call, message), call::end);
+            case "/BiRequestStream/requestBiStream" ->
+                call.read(payload -> client.onStream(call, Message.decode(payload)), call::end);
             default ->
-                call.fail(Call.UNIMPLEMENTED, "there is no method " + Refusal.quote(String.valueOf(request.path())));
+                call.fail(Status.UNIMPLEMENTED.because(
+                        "there is no method " + Refusal.quote(String.valueOf(request.path()))));
         }
     }
 
@@ -107,11 +103,11 @@ public final class GrpcEndpoint {
     private void unary(Client client, HttpConnection connection, Call call) {
         AtomicBoolean served = new AtomicBoolean();
         call.read(
-                received -> {
-                    if (served.compareAndSet(false, true)) dispatch(client, connection, call, received);
+                payload -> {
+                    if (served.compareAndSet(false, true)) dispatch(client, connection, call, Message.decode(payload));
                 },
                 () -> {
-                    if (!served.get()) call.fail(Call.INTERNAL, "a unary call carries exactly one message");
+                    if (!served.get()) call.fail(Status.INTERNAL.because("a unary call carries exactly one message"));
                 });
     }
 
@@ -124,10 +120,11 @@ public final class GrpcEndpoint {
         RequestType type = types.get(request.type());
         if (type == null) {
             call.reply(Reply.error(
-                    UNKNOWN_TYPE, "requests of type " + Refusal.quote(request.type()) + " are not supported"));
+                            UNKNOWN_TYPE, "requests of type " + Refusal.quote(request.type()) + " are not supported")
+                    .frame());
         } else if (client.session() == null) {
-            call.reply(
-                    Reply.error(UNREGISTERED, "the connection is unregistered: send a ConnectionSetupRequest first"));
+            call.reply(Reply.error(UNREGISTERED, "the connection is unregistered: send a ConnectionSetupRequest first")
+                    .frame());
         } else {
             serve(type, client, connection, call, received);
         }
@@ -135,7 +132,7 @@ public final class GrpcEndpoint {
 
     private void checkServer(Client client, Call call) {
         if (draining) {
-            call.reply(Reply.error(NOT_SERVING, "the node is stopping"));
+            call.reply(Reply.error(NOT_SERVING, "the node is stopping").frame());
             return;
         }
         new Reply(
@@ -157,7 +154,7 @@ public final class GrpcEndpoint {
         try {
             fields = received.message().fields();
         } catch (Refusal unreadable) {
-            call.reply(Reply.error(UNREADABLE, unreadable.reason()));
+            call.reply(Reply.error(UNREADABLE, unreadable.reason()).frame());
             return;
         }
         Reply reply = new Reply(

@@ -8,8 +8,10 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
+import dev.muster.grpc.Buffers;
+import dev.muster.grpc.Call;
 import dev.muster.nacos.format.Envelope;
-import dev.muster.nacos.wire.Buffers;
+import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;
@@ -21,8 +23,6 @@ import java.util.Map;
 
 /** One Nacos message: the name of its type, and its JSON. */
 record Message(String type, ByteString json) {
-    static final int FRAME_HEADER_BYTES = 5;
-
     private static final Parser<Envelope.Payload> PARSER = DiscardUnknownFieldsParser.wrap(Envelope.Payload.parser());
     private static final Parser<Envelope.Credentials> CREDENTIALS =
             DiscardUnknownFieldsParser.wrap(Envelope.Credentials.parser());
@@ -46,8 +46,14 @@ record Message(String type, ByteString json) {
         }
     }
 
-    static Received decode(ByteString payload) throws InvalidProtocolBufferException {
-        Envelope.Payload parsed = PARSER.parseFrom(payload);
+    /** Throws a {@link Refusal} for bytes that are no message. */
+    static Received decode(ByteString payload) {
+        Envelope.Payload parsed;
+        try {
+            parsed = PARSER.parseFrom(payload);
+        } catch (InvalidProtocolBufferException e) {
+            throw Fault.INVALID.because("a gRPC message is not a Nacos Payload: " + e.getMessage());
+        }
         return new Received(
                 new Message(parsed.getHead().getType(), parsed.getBody().getJson()),
                 parsed.getHead().getClientIp(),
@@ -84,10 +90,10 @@ record Message(String type, ByteString json) {
                 + CodedOutputStream.computeTagSize(Envelope.Payload.BODY_FIELD_NUMBER)
                 + CodedOutputStream.computeUInt32SizeNoTag(bodyBytes)
                 + bodyBytes;
-        byte[] start = new byte[FRAME_HEADER_BYTES + payloadBytes - json.size()];
+        byte[] start = new byte[Call.FRAME_HEADER_BYTES + payloadBytes - json.size()];
         ByteBuffer.wrap(start).putInt(1, payloadBytes);
         CodedOutputStream out =
-                CodedOutputStream.newInstance(start, FRAME_HEADER_BYTES, start.length - FRAME_HEADER_BYTES);
+                CodedOutputStream.newInstance(start, Call.FRAME_HEADER_BYTES, start.length - Call.FRAME_HEADER_BYTES);
         try {
             out.writeMessage(Envelope.Payload.HEAD_FIELD_NUMBER, head);
             out.writeTag(Envelope.Payload.BODY_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);

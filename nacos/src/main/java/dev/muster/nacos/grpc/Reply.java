@@ -1,6 +1,7 @@
 package dev.muster.nacos.grpc;
 
 import com.google.protobuf.ByteString;
+import dev.muster.grpc.Call;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;
 import dev.muster.nacos.wire.Results;
@@ -63,7 +64,7 @@ final class Reply {
     void send(ByteString json) {
         if (observer != null) observer.accept(status);
         traffic.finished(startedNanos, status);
-        call.reply(new Message(type, json));
+        call.reply(new Message(type, json).frame());
     }
 
     void okAfter(CompletableFuture<?> write, Json.Writer members) {

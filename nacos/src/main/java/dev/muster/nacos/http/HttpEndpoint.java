@@ -1,6 +1,7 @@
 package dev.muster.nacos.http;
 
 import com.google.protobuf.ByteString;
+import dev.muster.grpc.Intake;
 import dev.muster.nacos.http.archive.ArchiveApi;
 import dev.muster.nacos.http.auth.AuthApi;
 import dev.muster.nacos.http.config.ConfigApi;
@@ -13,7 +14,6 @@ import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
-import dev.muster.nacos.wire.Intake;
 import dev.muster.nacos.wire.Refusal;
 import dev.muster.naming.Metadata;
 import io.vertx.core.Context;
@@ -122,7 +122,7 @@ public final class HttpEndpoint {
     private void receive(
             HttpServerRequest request, Response response, boolean takesFile, BiConsumer<ByteString, ByteString> serve) {
         String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-        if (declared != null) Intake.checkSize(Long.parseLong(declared));
+        if (declared != null) intake.checkSize(Long.parseLong(declared));
         ByteString.Output upload = ByteString.newOutput(0);
         if (Parameters.isMultipart(request) && !request.method().equals(HttpMethod.GET)) {
             request.setExpectMultipart(true).uploadHandler(file -> {

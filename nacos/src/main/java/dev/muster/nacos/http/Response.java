@@ -1,7 +1,7 @@
 package dev.muster.nacos.http;
 
 import com.google.protobuf.ByteString;
-import dev.muster.nacos.wire.Buffers;
+import dev.muster.grpc.Buffers;
 import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.config.ConfigRefusedException;
 import dev.muster.config.UnsureException;
 import dev.muster.consensus.WriteFailedException;
+import dev.muster.grpc.Intake;
+import dev.muster.grpc.StatusException;
 import dev.muster.naming.NamingException;
 import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
@@ -27,8 +29,10 @@ public final class Refusal extends RuntimeException {
         Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
         if (cause instanceof Refusal refusal) return refusal;
         String reason = String.valueOf(cause.getMessage());
-        if (cause instanceof WriteFailedException || cause instanceof UnsureException)
-            return Fault.UNAVAILABLE.because(reason);
+        if (cause instanceof Intake.TooLargeException) return Fault.TOO_LARGE.because(reason);
+        if (cause instanceof WriteFailedException
+                || cause instanceof StatusException
+                || cause instanceof UnsureException) return Fault.UNAVAILABLE.because(reason);
         if (cause instanceof ConfigRefusedException) return Fault.INVALID.because(reason);
         if (cause instanceof NamingException naming) {
             Fault fault = switch (naming.reason()) {

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
-import dev.muster.nacos.wire.Intake;
-import dev.muster.nacos.wire.Refusal;
+import dev.muster.grpc.Deframer;
+import dev.muster.grpc.Intake;
+import dev.muster.grpc.StatusException;
 import io.vertx.core.buffer.Buffer;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -25,7 +25,7 @@ class FramingTest {
     }
 
     @Property(seed = "1", tries = 100)
-    void messagesComeBackHoweverTheStreamIsCut(@ForAll long seed) throws IOException {
+    void messagesComeBackHoweverTheStreamIsCut(@ForAll long seed) {
         Random random = new Random(seed);
         List<Message> sent = new ArrayList<>();
         Buffer stream = Buffer.buffer();
@@ -60,7 +60,7 @@ class FramingTest {
     @CsvSource({"0, 33554433, limit", "0, -1, limit", "1, 10, compressed", "7, 10, unknown flag"})
     void aBadHeaderIsRefusedBeforeItsBodyArrives(int flag, int length, String reason) {
         assertThatThrownBy(() -> deframer.feed(header(flag, length), payload -> {}))
-                .isInstanceOf(Refusal.class)
+                .isInstanceOf(StatusException.class)
                 .hasMessageContaining(reason);
     }
 }

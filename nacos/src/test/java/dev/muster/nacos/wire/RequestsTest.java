@@ -126,21 +126,4 @@ class RequestsTest {
         assertThatThrownBy(() -> ConfigRequests.publication(KEY, request, request, "", new Author("", "::1")))
                 .hasMessageContaining("10500000 bytes with the escapes");
     }
-
-    @Test
-    void largeRequestsShareABoundedRoomWhileSmallOnesGoOn() {
-        Intake intake = new Intake(1 << 20);
-        Intake.Pending first = intake.open();
-        Intake.Pending second = intake.open();
-        first.add(new byte[1 << 20]);
-
-        assertThatThrownBy(() -> second.add(new byte[100_000])).hasMessageContaining("too many requests");
-        second.take();
-        for (int i = 0; i < 8; i++) intake.open().add(new byte[65_536]);
-        assertThatThrownBy(() -> second.add(new byte[1])).hasMessageContaining("too many requests");
-        second.take();
-        first.take();
-        second.add(new byte[100_000]);
-        assertThat(second.take().size()).isEqualTo(100_000);
-    }
 }

@@ -3,7 +3,7 @@ package dev.muster.nacos.http.naming;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
-import dev.muster.nacos.wire.Buffers;
+import dev.muster.grpc.Buffers;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;
 import dev.muster.nacos.wire.ServiceLists;

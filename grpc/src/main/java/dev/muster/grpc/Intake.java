@@ -1,4 +1,4 @@
-package dev.muster.nacos.wire;
+package dev.muster.grpc;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
@@ -6,26 +6,38 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Bounds the memory of requests that have not arrived whole: each one, and all of them together. Any thread. */
 public final class Intake {
-    /** Room for the largest config even if every byte of it is percent-encoded. */
+    /** On any port. Room for the largest config even if every byte of it is percent-encoded. */
     public static final int MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 
     /** Ordinary requests are below this. They have room of their own, and go on while large ones use up the rest. */
     private static final int SMALL_BYTES = 64 * 1024;
 
+    private final int maxBytes;
     private final long largeRoomBytes;
     private final AtomicLong heldBytes = new AtomicLong();
 
-    /** Small requests may take half as much again. */
+    /** One request is too large, as against all of them together. */
+    public static final class TooLargeException extends StatusException {
+        private static final long serialVersionUID = 1;
+
+        private TooLargeException(int maxBytes) {
+            super(Status.RESOURCE_EXHAUSTED, "the request has more than " + maxBytes + " bytes, which is the limit");
+        }
+    }
+
     public Intake(long largeRoomBytes) {
+        this(MAX_MESSAGE_BYTES, largeRoomBytes);
+    }
+
+    /** Small requests may take half as much again as {@code largeRoomBytes}. */
+    public Intake(int maxBytes, long largeRoomBytes) {
+        this.maxBytes = maxBytes;
         this.largeRoomBytes = largeRoomBytes;
     }
 
-    /** Throws a {@link Refusal} for a declared size that is too large. */
-    public static void checkSize(long bytes) {
-        if (bytes > MAX_MESSAGE_BYTES) {
-            throw Fault.TOO_LARGE.because(
-                    "the request has more than " + MAX_MESSAGE_BYTES + " bytes, which is the limit");
-        }
+    /** Throws a {@link StatusException} for a declared size that is too large. */
+    public void checkSize(long bytes) {
+        if (bytes > maxBytes) throw new TooLargeException(maxBytes);
     }
 
     public Pending open() {
@@ -36,14 +48,14 @@ public final class Intake {
     public final class Pending {
         private ByteString bytes = ByteString.EMPTY;
 
-        /** Throws a {@link Refusal} if there is no room. */
+        /** Throws a {@link StatusException} if there is no room. */
         public void add(byte[] chunk) {
             long size = (long) bytes.size() + chunk.length;
             checkSize(size);
             bytes = bytes.concat(UnsafeByteOperations.unsafeWrap(chunk));
             long room = size <= SMALL_BYTES ? largeRoomBytes + largeRoomBytes / 2 : largeRoomBytes;
             if (heldBytes.addAndGet(chunk.length) > room)
-                throw Fault.UNAVAILABLE.because("too many requests are arriving at once; try again");
+                throw Status.RESOURCE_EXHAUSTED.because("too many requests are arriving at once; try again");
         }
 
         public int size() {

@@ -1,4 +1,4 @@
-package dev.muster.nacos.wire;
+package dev.muster.grpc;
 
 import com.google.protobuf.ByteString;
 import io.netty.buffer.Unpooled;
