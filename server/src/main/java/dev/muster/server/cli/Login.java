@@ -1,11 +1,9 @@
 package dev.muster.server.cli;
 
 import dev.muster.access.login.PasswordFiles;
-import dev.muster.cluster.NodeAddress;
 import dev.muster.server.remote.NacosClient;
 import dev.muster.server.remote.NacosClient.Credentials;
 import dev.muster.server.settings.AccessSettings;
-import dev.muster.server.settings.Addresses;
 import dev.muster.server.settings.PortSettings;
 import dev.muster.server.settings.SettingException;
 import java.io.Console;
@@ -13,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -23,17 +20,7 @@ final class Login {
     private static final String PASSWORD_VARIABLE = "MUSTER_PASSWORD";
 
     @Mixin
-    HomeOptions options = new HomeOptions();
-
-    @Mixin
-    TlsOptions tls = new TlsOptions();
-
-    @Option(
-            names = {"-a", "--address"},
-            paramLabel = "HOST[:PORT]",
-            description = "Any node. Default: the local one.")
-    @Nullable
-    String address;
+    Target target = new Target();
 
     @Option(
             names = {"-u", "--user"},
@@ -45,14 +32,13 @@ final class Login {
     NacosClient client() throws IOException {
         Optional<String> password = variable(PASSWORD_VARIABLE);
         // The local node's password is never sent to an address that was typed.
-        if (password.isEmpty() && address == null && user.equals(ADMINISTRATOR)) password = localPassword();
+        if (password.isEmpty() && target.address == null && user.equals(ADMINISTRATOR)) password = localPassword();
         Credentials credentials = new Credentials(user, password.orElseGet(() -> prompt(user, PASSWORD_VARIABLE)));
-        NodeHttp http = tls.open(options, address);
-        NodeAddress node = address == null
-                ? Addresses.local(options.settings())
-                : AdminClient.address(address.strip().replaceFirst("(?i)^https://", ""));
+        NodeHttp http = target.tls.open(target.options, target.address);
         return new NacosClient(
-                http.client(), http.uri(node, PortSettings.contextPath(options.settings())), credentials);
+                http.client(),
+                http.uri(target.node(), PortSettings.contextPath(target.options.settings())),
+                credentials);
     }
 
     static Optional<String> variable(String name) {
@@ -68,9 +54,9 @@ final class Login {
     }
 
     private Optional<String> localPassword() throws IOException {
-        String given = AccessSettings.adminPassword(options.settings());
+        String given = AccessSettings.adminPassword(target.options.settings());
         if (given != null) return Optional.of(given);
-        Path file = new PasswordFiles(options.home().data()).generated();
+        Path file = new PasswordFiles(target.options.home().data()).generated();
         return Files.isReadable(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
     }
 }
