@@ -3,6 +3,9 @@ package dev.muster.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.bench.measure.Row;
+import dev.muster.bench.measure.Suite;
+import dev.muster.bench.nacos.AccessRows;
+import dev.muster.bench.nacos.AdminCalls;
 import dev.muster.bench.nacos.DatabaseRows;
 import dev.muster.bench.nacos.MusterSide;
 import dev.muster.bench.nacos.NacosRows;
@@ -19,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.logging.LogManager;
 import java.util.stream.Collectors;
@@ -32,18 +36,21 @@ import picocli.CommandLine.Parameters;
 /** The command line. Tables go to standard output and raw results to standard error. */
 @Command(
         name = "bench/run",
-        description = "Runs Nacos and Muster on the same load in turn. JAVA_OPTS goes to Muster's JVM.",
+        description = "Runs a peer and Muster on the same load in turn. JAVA_OPTS goes to Muster's JVM.",
         sortOptions = false,
         showDefaultValues = true,
         usageHelpWidth = 110)
 public final class Bench implements Callable<Integer> {
     private static final String SCALE = "scale";
+    private static final String ADMIN = "admin";
+    private static final Set<String> USUAL_GROUPS =
+            NacosRows.all().stream().map(Row::group).collect(Collectors.toUnmodifiableSet());
 
     private final Path root = Path.of(System.getProperty("bench.root", "."));
     private final DatabaseRows databaseRows = new DatabaseRows();
 
     enum Only {
-        NACOS,
+        PEER,
         MUSTER
     }
 
@@ -54,7 +61,7 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--rows", split = ",", paramLabel = "NAME", description = "Rows or groups, as listed below.")
     List<String> names = List.of("one-node");
 
-    @Option(names = "--only", paramLabel = "nacos|muster", description = "Run one side.")
+    @Option(names = "--only", paramLabel = "peer|muster", description = "Run one side.")
     @Nullable
     Only only;
 
@@ -116,20 +123,15 @@ public final class Bench implements Callable<Integer> {
         SdkClients.configure(work.resolve("sdk"));
         var report = new Report();
         var runner = new Runner(work, report);
-        Side nacos = new NacosSide(folder, false);
-        Side lowered = new NacosSide(folder, true);
-        Side muster = new MusterSide(musterFolder, "");
         try {
-            compare(runner, report, NacosRows.all(), nacos, lowered, muster);
-            compare(
-                    runner,
-                    report,
-                    databaseRows.all(),
-                    databaseRows.side(nacos, folder),
-                    databaseRows.side(lowered, folder),
-                    databaseRows.side(muster, musterFolder));
+            for (Suite suite : suites(folder)) compare(runner, report, suite);
+            if (names.contains(ADMIN))
+                AdminCalls.run(
+                        runner.activate(new MusterSide(musterFolder, "-Xmx2g"), 1)
+                                .node(0),
+                        System.out);
             if (names.contains(SCALE)) {
-                Side side = only == Only.NACOS ? nacos : new MusterSide(musterFolder, "-Xmx1g");
+                Side side = only == Only.PEER ? new NacosSide(folder, false) : new MusterSide(musterFolder, "-Xmx1g");
                 new Scale(runner.activate(side, 1), scalePercent, measureSeconds).run(System.out);
             }
         } finally {
@@ -144,17 +146,34 @@ public final class Bench implements Callable<Integer> {
         return report.anyFailures() ? 1 : 0;
     }
 
-    private void compare(Runner runner, Report report, List<Row> known, Side nacos, Side lowered, Side muster) {
-        List<Row> rows = known.stream()
+    private List<Suite> suites(Path nacosHome) {
+        Side nacos = new NacosSide(nacosHome, false);
+        Side lowered = new NacosSide(nacosHome, true);
+        Side muster = new MusterSide(musterFolder, "");
+        return List.of(
+                new Suite(NacosRows.all(), nacos, lowered, muster),
+                new Suite(
+                        databaseRows.all(),
+                        databaseRows.side(nacos, nacosHome),
+                        null,
+                        databaseRows.side(muster, musterFolder)),
+                AccessRows.suite(muster, false),
+                AccessRows.suite(muster, true));
+    }
+
+    private void compare(Runner runner, Report report, Suite suite) {
+        Side lowered = suite.lowered();
+        List<Row> rows = suite.rows().stream()
                 .filter(row -> names.stream().anyMatch(name -> selects(name, row)))
                 .toList();
         for (Row row : rows) {
             List<Side> sides = new ArrayList<>();
             if (only != Only.MUSTER) {
-                sides.addAll(row.timers() && !noLowered ? List.of(nacos, lowered) : List.of(nacos));
+                sides.add(suite.peer());
+                if (lowered != null && row.timers() && !noLowered) sides.add(lowered);
             }
-            if (only != Only.NACOS) {
-                sides.add(muster);
+            if (only != Only.PEER) {
+                sides.add(suite.muster());
             }
             runner.run(row, sides, rounds, warmCapSeconds, measureSeconds);
         }
@@ -166,14 +185,14 @@ public final class Bench implements Callable<Integer> {
                     rounds,
                     measureSeconds,
                     warmCapSeconds,
-                    report.table(rows, nacos, lowered, muster));
+                    report.table(rows, suite.peer(), lowered, suite.muster()));
         }
     }
 
     private void check(Path folder) throws IOException {
         for (String name : names) {
             require(
-                    name.equals(SCALE) || allRows().anyMatch(row -> selects(name, row)),
+                    name.equals(SCALE) || name.equals(ADMIN) || allRows().anyMatch(row -> selects(name, row)),
                     "No row or group is called " + name + "; --help lists them.");
         }
         require(
@@ -183,7 +202,7 @@ public final class Bench implements Callable<Integer> {
                 only == Only.MUSTER || Files.exists(folder.resolve("target/nacos-server.jar")),
                 folder + " is no Nacos distribution: it lacks target/nacos-server.jar.");
         require(
-                only == Only.NACOS || Files.exists(musterFolder.resolve("bin/muster")),
+                only == Only.PEER || Files.exists(musterFolder.resolve("bin/muster")),
                 musterFolder + " is no Muster package: it lacks bin/muster.");
         require(
                 NetworkInterface.networkInterfaces()
@@ -198,16 +217,16 @@ public final class Bench implements Callable<Integer> {
     }
 
     private Stream<Row> allRows() {
-        return Stream.concat(NacosRows.all().stream(), databaseRows.all().stream());
+        return suites(root).stream().flatMap(suite -> suite.rows().stream());
     }
 
     private static boolean selects(String name, Row row) {
         return name.equals(row.id()) || groups(row).contains(name);
     }
 
-    /** The rows that need MariaDB run only when they are asked for. */
+    /** Only the rows beside a plain Nacos belong to a size; the others run when they are asked for. */
     private static List<String> groups(Row row) {
-        return row.group().equals(DatabaseRows.ROW_GROUP)
+        return !USUAL_GROUPS.contains(row.group())
                 ? List.of(row.group())
                 : List.of(row.group(), row.nodes() == 1 ? "one-node" : "three-nodes");
     }
@@ -216,6 +235,8 @@ public final class Bench implements Callable<Integer> {
         return allRows()
                 .map(row -> String.format("  %-26s%s%n", row.id(), String.join(", ", groups(row))))
                 .collect(Collectors.joining(
-                        "", "\nRows and their groups:\n", "  scale (Muster alone, with a 1 GB heap)"));
+                        "",
+                        "\nRows and their groups:\n",
+                        "  scale (Muster alone, with a 1 GB heap)\n  admin (Muster alone: each admin call at scale)"));
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the rounds and prints them as a Markdown table. */
 final class Report {
@@ -26,13 +27,13 @@ final class Report {
         return rounds.values().stream().flatMap(List::stream).anyMatch(sample -> sample.failures() > 0);
     }
 
-    String table(List<Row> rows, Side peer, Side lowered, Side muster) {
+    String table(List<Row> rows, Side peer, @Nullable Side lowered, Side muster) {
         var table = new StringBuilder(line("Row", peer.name(), muster.name(), "Ratio", "Target", "Result", "Failures"));
         table.append("|---".repeat(7)).append("|\n");
         for (Row row : rows) {
             for (Metric metric : row.metrics()) {
                 table.append(compare(metric, summary(metric, peer), summary(metric, muster)));
-                if (rounds.containsKey(new Cell(metric, lowered))) {
+                if (lowered != null && rounds.containsKey(new Cell(metric, lowered))) {
                     // The targets are set against the peer's defaults.
                     String title = metric.title() + ", against " + lowered.name();
                     var untargeted = new Metric(title, metric.unit(), metric.beside(), Metric.NO_TARGET);

@@ -24,6 +24,7 @@ public record MusterSide(Path folder, String javaOptions) implements Side {
                 node.home().toString(),
                 "-m",
                 all.size() == 1 ? "standalone" : "cluster");
+        command.environment().put("MUSTER_ADMIN_PASSWORD", NacosHttp.PASSWORD);
         if (!javaOptions.isEmpty()) {
             command.environment().merge("JAVA_OPTS", javaOptions, (users, ours) -> ours + " " + users);
         }

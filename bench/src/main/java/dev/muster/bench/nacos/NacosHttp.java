@@ -12,6 +12,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
+import java.util.Base64;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -19,6 +20,10 @@ import java.util.function.IntFunction;
 final class NacosHttp {
     private static final String IDENTITY_KEY = "bench-identity";
     private static final String IDENTITY_VALUE = "known-only-inside-the-benchmark-network";
+
+    static final String PASSWORD = "also-known-only-there";
+    private static final String ADMINISTRATOR =
+            "Basic " + Base64.getEncoder().encodeToString(("nacos:" + PASSWORD).getBytes(UTF_8));
 
     private NacosHttp() {}
 
@@ -92,8 +97,11 @@ final class NacosHttp {
         try {
             connection.setRequestMethod(method);
             connection.setRequestProperty(IDENTITY_KEY, IDENTITY_VALUE);
+            // Nacos takes the identity for a login, and Muster the password.
+            if (!target.startsWith("/nacos/v1/") && !target.endsWith("/readiness"))
+                connection.setRequestProperty("Authorization", ADMINISTRATOR);
             connection.setConnectTimeout(10_000);
-            connection.setReadTimeout(10_000);
+            connection.setReadTimeout(30_000);
             return new String(connection.getInputStream().readAllBytes(), UTF_8);
         } finally {
             connection.disconnect();

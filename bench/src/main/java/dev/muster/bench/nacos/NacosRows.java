@@ -20,7 +20,7 @@ public final class NacosRows {
 
     private NacosRows() {}
 
-    private interface Load {
+    interface Load {
         void run(Deployment servers, Meter meter) throws Exception;
     }
 
@@ -94,7 +94,7 @@ public final class NacosRows {
                         (servers, timing) -> Faults.partitionHealed(servers)));
     }
 
-    private static Load register(boolean ephemeral) {
+    static Load register(boolean ephemeral) {
         return (servers, meter) -> Writes.register(servers, meter, ephemeral);
     }
 
@@ -106,7 +106,7 @@ public final class NacosRows {
         return (servers, meter) -> Writes.publish(servers, meter, bytes);
     }
 
-    private static Row cpu(String id, String group, int nodes, String title, double factor, Load load) {
+    static Row cpu(String id, String group, int nodes, String title, double factor, Load load) {
         var metric = new Metric(title + ", CPU", Unit.MICROS, Unit.PER_SECOND, factor);
         return row(id, group, nodes, false, metric, metered(load, Meter::cpu));
     }

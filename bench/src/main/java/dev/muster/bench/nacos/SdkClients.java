@@ -11,6 +11,7 @@ import dev.muster.bench.servers.Deployment;
 import dev.muster.bench.servers.Node;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Properties;
 
 /** Instances of the official SDK, each with a connection of its own. Client {@code i} talks to node {@code i}. */
 public final class SdkClients<T> implements AutoCloseable {
@@ -47,8 +48,7 @@ public final class SdkClients<T> implements AutoCloseable {
     static SdkClients<NamingService> naming(Deployment servers) {
         return new SdkClients<>(
                 i -> {
-                    NamingService client =
-                            NacosFactory.createNamingService(servers.node(i).address());
+                    NamingService client = NacosFactory.createNamingService(settings(servers, i));
                     Await.until(
                             "the SDK to connect", () -> client.getServerStatus().equals("UP"));
                     return client;
@@ -59,13 +59,19 @@ public final class SdkClients<T> implements AutoCloseable {
     static SdkClients<ConfigService> config(Deployment servers) {
         return new SdkClients<>(
                 i -> {
-                    ConfigService client =
-                            NacosFactory.createConfigService(servers.node(i).address());
+                    ConfigService client = NacosFactory.createConfigService(settings(servers, i));
                     Await.until(
                             "the SDK to connect", () -> client.getServerStatus().equals("UP"));
                     return client;
                 },
                 ConfigService::shutDown);
+    }
+
+    private static Properties settings(Deployment servers, int client) {
+        var settings = new Properties();
+        settings.setProperty("serverAddr", servers.node(client).address());
+        if (servers.side() instanceof GuardedMuster guarded) guarded.configure(settings, servers.node(client));
+        return settings;
     }
 
     T get(int index) {

@@ -22,6 +22,10 @@ public final class Deployment {
                 .toList();
     }
 
+    public Side side() {
+        return side;
+    }
+
     public List<Node> nodes() {
         return nodes;
     }

@@ -1,0 +1,12 @@
+package dev.muster.bench.measure;
+
+import dev.muster.bench.servers.Side;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that run against the same sides, and make one table.
+ *
+ * @param lowered the peer with its delays lowered, if it has any
+ */
+public record Suite(List<Row> rows, Side peer, @Nullable Side lowered, Side muster) {}
