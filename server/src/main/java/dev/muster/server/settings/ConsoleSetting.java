@@ -2,6 +2,7 @@ package dev.muster.server.settings;
 
 /** The settings of the console. */
 public enum ConsoleSetting implements Setting {
+    ENABLED("muster.console.enabled", "nacos.console.ui.enabled"),
     PORT("nacos.console.port");
 
     private final String spellings;

@@ -1,0 +1,11 @@
+// Each text is a pair: English, then Chinese. Keys of the form family.CODE translate codes that the server sends.
+import { access } from './access.js';
+import { cluster } from './cluster.js';
+import { common } from './common.js';
+import { configs } from './configs.js';
+import { services } from './services.js';
+
+export const areas = [common, cluster, services, configs, access];
+
+/** @satisfies {Record<string, readonly [string, string]>} */
+export const texts = { ...common, ...cluster, ...services, ...configs, ...access };

@@ -1,0 +1,3 @@
+import { register } from 'node:module';
+
+register('./libraries.mjs', import.meta.url);
