@@ -24,12 +24,12 @@ record GuardedMuster(Side open, boolean tls) implements Side {
     public ProcessBuilder install(Node node, List<Node> all) throws IOException {
         ProcessBuilder command = open.install(node, all);
         Path conf = node.home().resolve("conf");
-        Files.write(
-                conf.resolve("application.properties"),
-                List.of(
-                        "nacos.core.auth.enabled=true",
+        Path properties = conf.resolve("application.properties");
+Files.write(properties, List.of("nacos.core.auth.enabled=true"), APPEND);
+if (!tls) return command;
+Files.write(properties, List.of(
                         "muster.tls.main-port=false",
-                        "nacos.remote.server.rpc.tls.enableTls=" + tls,
+                        "nacos.remote.server.rpc.tls.enableTls=true",
                         "nacos.remote.server.rpc.tls.certChainFile=server.pem",
                         "nacos.remote.server.rpc.tls.certPrivateKey=server.key"),
                 APPEND);
