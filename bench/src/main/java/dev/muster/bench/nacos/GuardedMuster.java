@@ -25,9 +25,11 @@ record GuardedMuster(Side open, boolean tls) implements Side {
         ProcessBuilder command = open.install(node, all);
         Path conf = node.home().resolve("conf");
         Path properties = conf.resolve("application.properties");
-Files.write(properties, List.of("nacos.core.auth.enabled=true"), APPEND);
-if (!tls) return command;
-Files.write(properties, List.of(
+        Files.write(properties, List.of("nacos.core.auth.enabled=true"), APPEND);
+        if (!tls) return command;
+        Files.write(
+                properties,
+                List.of(
                         "muster.tls.main-port=false",
                         "nacos.remote.server.rpc.tls.enableTls=true",
                         "nacos.remote.server.rpc.tls.certChainFile=server.pem",
