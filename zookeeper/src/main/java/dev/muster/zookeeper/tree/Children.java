@@ -1,0 +1,81 @@
+package dev.muster.zookeeper.tree;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The children of a znode, with totals over all that is below them. Immutable. */
+public final class Children {
+    static final Children NONE = new Children(Page.EMPTY, 0, 0, 0);
+
+    private final Page top;
+    private final int count;
+    private final int descendants;
+    private final long dataBytes;
+
+    private Children(Page top, int count, int descendants, long dataBytes) {
+        this.top = top;
+        this.count = count;
+        this.descendants = descendants;
+        this.dataBytes = dataBytes;
+    }
+
+    static Children of(List<Znode> sorted) {
+        if (sorted.isEmpty()) return NONE;
+        int descendants = 0;
+        long dataBytes = 0;
+        for (Znode child : sorted) {
+            descendants += child.subtreeCount();
+            dataBytes += child.subtreeBytes();
+        }
+        return new Children(Page.of(sorted), sorted.size(), descendants, dataBytes);
+    }
+
+    public int count() {
+        return count;
+    }
+
+    public int descendants() {
+        return descendants;
+    }
+
+    long dataBytes() {
+        return dataBytes;
+    }
+
+    @Nullable
+    Znode get(String name) {
+        return top.get(name);
+    }
+
+    /** At most {@code limit}, in the order of their names. An empty name is before all others. */
+    public List<Znode> after(String name, int limit) {
+        List<Znode> found = new ArrayList<>(Math.min(limit, count));
+        top.collect(name, limit, found);
+        return found;
+    }
+
+    List<Znode> all() {
+        return after("", count);
+    }
+
+    public List<String> names() {
+        return all().stream().map(Znode::name).toList();
+    }
+
+    /** With no {@code old} the child is added, and with no {@code fresh} it is removed. */
+    Children replacing(@Nullable Znode old, @Nullable Znode fresh) {
+        int size = count;
+        int nodes = descendants;
+        long bytes = dataBytes;
+        if (old != null) {
+            size--;
+            nodes -= old.subtreeCount();
+            bytes -= old.subtreeBytes();
+        }
+        if (fresh != null) return new Children(top.with(fresh), size + 1, nodes + fresh.subtreeCount(), bytes + fresh.subtreeBytes());
+        return size == 0 ? NONE : new Children(top.without(requireNonNull(old).name()), size, nodes, bytes);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.muster.zookeeper.tree;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.zookeeper.wire.Code;
+import dev.muster.zookeeper.wire.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The quotas that zkCli's {@code setquota} keeps below /zookeeper/quota: beside the limits of a path there is a node whose
+ * data is its usage. As in ZooKeeper, that data changes with no new version and no event.
+ */
+final class Quotas {
+    private static final String LIMITS = "zookeeper_limits";
+    private static final String USAGE = "zookeeper_stats";
+    /** Limits are four numbers; more than this is something else, and not worth parsing at each write. */
+    private static final int MAX_LIMITS_BYTES = 1024;
+
+    private Quotas() {}
+
+    /** The longest part of the path that has limits, or null. */
+    private static @Nullable String governing(Znode root, String path) {
+        Znode mirror = root.find(Paths.QUOTA);
+        int governed = 0;
+        for (int from = 1; mirror != null && mirror.children().count() > 0 && from < path.length(); ) {
+            int end = Paths.endOfName(path, from);
+            mirror = mirror.children().get(path.substring(from, end));
+            if (mirror != null && mirror.children().get(LIMITS) != null) governed = end;
+            from = end + 1;
+        }
+        return governed == 0 ? null : path.substring(0, governed);
+    }
+
+    /** Follows each change of a node's existence or data. */
+    static void refresh(Draft draft, String path) {
+        boolean isUsage = path.startsWith(Paths.QUOTA + "/") && path.endsWith("/" + USAGE);
+        String top = isUsage ? path.substring(Paths.QUOTA.length(), path.lastIndexOf('/')) : governing(draft.root(), path);
+        if (top == null) return;
+        String usagePath = Paths.QUOTA + top + "/" + USAGE;
+        if (draft.root().find(usagePath) == null) return;
+        Znode node = draft.root().find(top);
+        String usage = node == null ? "count=0,bytes=0" : "count=" + node.subtreeCount() + ",bytes=" + node.subtreeBytes();
+        draft.edit(usagePath, was -> was.withData(usage.getBytes(UTF_8)));
+    }
+
+    /** Comes before a write that adds that many nodes and bytes at the path. A write that shrinks the usage always passes. */
+    static void check(Draft draft, String path, int nodes, long bytes, boolean enforce) throws Refusal {
+        String top = governing(draft.root(), path);
+        if (top == null) return;
+        byte[] data = draft.root().require(Paths.QUOTA + top + "/" + LIMITS).data();
+        if (data == null || data.length > MAX_LIMITS_BYTES) return;
+        String limits = new String(data, UTF_8);
+        Znode node = draft.root().find(top);
+        long count = nodes <= 0 ? -1 : nodes + (node == null ? 0L : node.subtreeCount());
+        long size = bytes <= 0 ? -1 : bytes + (node == null ? 0 : node.subtreeBytes());
+        boolean hard = exceeds(count, limits, "countHardLimit") || exceeds(size, limits, "byteHardLimit");
+        if (hard || exceeds(count, limits, "count") || exceeds(size, limits, "bytes")) {
+            draft.warn("A write under " + top + " goes beyond its " + (hard ? "hard" : "soft") + " quota");
+        }
+        if (hard && enforce) throw new Refusal(Code.QUOTA_EXCEEDED);
+    }
+
+    /** The limits read like "count=5,bytes=-1=;byteHardLimit=100". One that is negative, absent or garbled is none. */
+    private static boolean exceeds(long usage, String limits, String key) {
+        for (String pair : limits.split("[,;]", 0)) {
+            String[] sides = pair.split("=", 0);
+            if (sides.length == 2 && sides[0].equals(key) && sides[1].matches("\\d{1,18}")) return usage > Long.parseLong(sides[1]);
+        }
+        return false;
+    }
+}
