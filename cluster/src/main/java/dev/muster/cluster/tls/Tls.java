@@ -82,13 +82,19 @@ public final class Tls {
         return server;
     }
 
+    /** In place of {@link Vertx#createNetServer(NetServerOptions)}. */
+    public NetServer netServer(Vertx vertx, NetServerOptions options, ClientAuth clientAuth) {
+        var secured = new NetServerOptions(options).setSsl(true).setClientAuth(clientAuth);
+        fill(secured.getSslOptions());
+        NetServer server = vertx.createNetServer(secured);
+        servers.add(new Server(clientAuth, server::updateSSLOptions));
+        return server;
+    }
+
     /** A server that takes only those who show a trusted certificate. */
     public NetServer peerServer(Vertx vertx) {
-        var options = new NetServerOptions().setSsl(true).setClientAuth(ClientAuth.REQUIRED);
-        fill(options.getSslOptions()).setSslHandshakeTimeout(PEER_HANDSHAKE_SECONDS);
-        NetServer server = vertx.createNetServer(options);
-        servers.add(new Server(ClientAuth.REQUIRED, server::updateSSLOptions));
-        return server;
+        var options = new NetServerOptions().setSslHandshakeTimeout(PEER_HANDSHAKE_SECONDS);
+        return netServer(vertx, options, ClientAuth.REQUIRED);
     }
 
     /** For one connection to a peer, whose certificate must name the host that is dialled. */

@@ -4,16 +4,61 @@ import dev.muster.consensus.LogNode;
 import dev.muster.consensus.StateMachine;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.server.admin.Reporter;
+import dev.muster.server.admin.Version;
+import dev.muster.server.settings.ZooKeeperSettings;
+import dev.muster.zookeeper.port.PortOptions;
+import dev.muster.zookeeper.port.Traffic;
+import dev.muster.zookeeper.port.ZooKeeperServer;
+import dev.muster.zookeeper.session.Keeper;
+import dev.muster.zookeeper.session.Roster;
+import dev.muster.zookeeper.tree.Tree;
+import dev.muster.zookeeper.tree.TreeMachine;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Builds the znode tree, which every node runs, and its port if the settings ask for it. */
+/** Builds the znode tree, which every node runs, and its ports if the settings ask for them. */
 final class ZooKeeperParts {
-    ZooKeeperParts(Basics basics) {}
+    private static final Logger logger = LoggerFactory.getLogger(ZooKeeperParts.class);
 
-    List<StateMachine<?>> machines() {
-        return List.of();
+    private final Basics basics;
+    private final TreeMachine machine = new TreeMachine();
+    private volatile @Nullable ZooKeeperServer server;
+
+    ZooKeeperParts(Basics basics) {
+        this.basics = basics;
     }
 
-    void start(LogNode log, Backend backend, Reporter reporter, int eventLoops) throws IOException {}
+    List<StateMachine<?>> machines() {
+        return List.of(machine);
+    }
+
+    void start(LogNode log, Backend backend, Reporter reporter, int eventLoops) throws IOException {
+        ZooKeeperSettings settings = basics.settings().zooKeeper();
+        Roster roster = new Roster(log::status);
+        new Keeper(log, machine, roster, settings.sweepIntervalMs()).start(basics.vertx());
+        PortOptions ports = settings.ports();
+        if (ports == null) return;
+        ZooKeeperServer opening =
+                new ZooKeeperServer(ports, log, machine, roster, basics.secret(), Version.current(), eventLoops);
+        basics.deploy(opening);
+        server = opening;
+        PortOptions.Secure secure = ports.secure();
+        String who = ports.users().required() ? "authenticated clients" : "any client";
+        if (ports.port() != 0) logger.info("ZooKeeper's protocol is on port {}, for {}", ports.port(), who);
+        if (secure != null) logger.info("ZooKeeper's protocol is on port {} with TLS, for {}", secure.port(), who);
+    }
+
+    /** Any thread; the znodes and sessions as this node has them now, whatever their ACLs. */
+    Tree tree() {
+        return machine.tree();
+    }
+
+    /** Any thread; cheap. */
+    Traffic traffic() {
+        ZooKeeperServer open = server;
+        return open == null ? Traffic.NONE : open.traffic();
+    }
 }

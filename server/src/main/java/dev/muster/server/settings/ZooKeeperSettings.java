@@ -1,14 +1,112 @@
 package dev.muster.server.settings;
 
+import dev.muster.cluster.tls.Credentials.Purpose;
+import dev.muster.cluster.tls.Tls;
+import dev.muster.cluster.tls.TlsSettings;
+import dev.muster.zookeeper.port.PortOptions;
+import io.vertx.core.http.ClientAuth;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of the ZooKeeper port, checked.
+ * The settings of the ZooKeeper ports, checked.
  *
- * @param port zero if it is off
+ * @param ports absent if both are off
  */
-public record ZooKeeperSettings(int port) {
+public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs) {
+    private static final int DAY_MS = 24 * 3600 * 1000;
+    private static final int LARGEST_REQUEST_BYTES = 10 << 20;
+    /** ZooKeeper's other words, which a list copied from a zoo.cfg may name. */
+    private static final List<String> UNANSWERED_WORDS = List.of("dirs", "gtmk", "hash", "stmk");
+
     static ZooKeeperSettings from(Home home, Settings settings, PortSettings ports) throws IOException {
-        return new ZooKeeperSettings(settings.integer(ZooKeeperSetting.PORT, 0, 65535, 0));
+        int sweepMs = settings.integer(ZooKeeperSetting.SWEEP_INTERVAL_MS, 1, DAY_MS, 60_000);
+        int port = settings.integer(ZooKeeperSetting.PORT, 0, 65535, 0);
+        int securePort = settings.integer(ZooKeeperSetting.SECURE_PORT, 0, 65535, 0);
+        if (securePort == 0 && settings.has(ZooKeeperSetting.TLS_CERT_FILE)) {
+            throw settings.wrong(
+                    ZooKeeperSetting.TLS_CERT_FILE,
+                    ZooKeeperSetting.SECURE_PORT.key() + " is not set, and only that port speaks TLS");
+        }
+        if (port == 0 && securePort == 0) return new ZooKeeperSettings(null, sweepMs);
+        if (port == securePort)
+            throw settings.wrong(ZooKeeperSetting.SECURE_PORT, "must differ from " + ZooKeeperSetting.PORT.key());
+        PortOptions.Secure secure = securePort == 0 ? null : secure(home, settings, securePort);
+        long requestBytes = settings.bytes(ZooKeeperSetting.MAX_REQUEST_BYTES, 0xfffff);
+        if (requestBytes > LARGEST_REQUEST_BYTES)
+            throw settings.wrong(ZooKeeperSetting.MAX_REQUEST_BYTES, "must be at most 10m");
+        List<String> addresses = ports.nacos().addresses();
+        return new ZooKeeperSettings(
+                new PortOptions(
+                        addresses,
+                        port,
+                        secure,
+                        timeouts(settings),
+                        (int) requestBytes,
+                        ports.maxConnections(),
+                        settings.integer(ZooKeeperSetting.MAX_CONNECTIONS_PER_ADDRESS, 0, Integer.MAX_VALUE, 2000),
+                        settings.bytes(
+                                ZooKeeperSetting.QUOTA_BYTES,
+                                Runtime.getRuntime().maxMemory() / 4),
+                        settings.word(ZooKeeperSetting.ENFORCE_QUOTA, "true", "false")
+                                .equals("true"),
+                        words(settings),
+                        ZooKeeperUsers.from(
+                                home, settings, addresses, secure != null && secure.clientAuth() != ClientAuth.NONE)),
+                sweepMs);
+    }
+
+    private static PortOptions.Timeouts timeouts(Settings settings) {
+        int tick = settings.integer(ZooKeeperSetting.TICK_MS, 50, DAY_MS / 20, 2000);
+        int min = settings.integer(ZooKeeperSetting.MIN_SESSION_TIMEOUT_MS, 100, Integer.MAX_VALUE, 2 * tick);
+        int max = settings.integer(ZooKeeperSetting.MAX_SESSION_TIMEOUT_MS, 100, Integer.MAX_VALUE, 20 * tick);
+        if (min <= max) return new PortOptions.Timeouts(tick, min, max);
+        throw settings.has(ZooKeeperSetting.MAX_SESSION_TIMEOUT_MS)
+                ? settings.wrong(ZooKeeperSetting.MAX_SESSION_TIMEOUT_MS, "the least timeout is " + min)
+                : settings.wrong(ZooKeeperSetting.MIN_SESSION_TIMEOUT_MS, "the greatest timeout is " + max);
+    }
+
+    private static Set<String> words(Settings settings) {
+        List<String> named = Stream.of(settings.text(ZooKeeperSetting.FOUR_LETTER_WORDS, "ruok,isro,srvr,mntr,envi")
+                        .toLowerCase(Locale.ROOT)
+                        .split("[,\\s]", -1))
+                .filter(word -> !word.isEmpty() && !UNANSWERED_WORDS.contains(word))
+                .toList();
+        if (named.contains("*")) return Set.copyOf(PortOptions.WORDS);
+        if (!PortOptions.WORDS.containsAll(named)) {
+            throw settings.wrong(
+                    ZooKeeperSetting.FOUR_LETTER_WORDS, "must be * or some of " + String.join(", ", PortOptions.WORDS));
+        }
+        // ZooKeeper always answers this one, and its own scripts count on that.
+        return Stream.concat(named.stream(), Stream.of("srvr")).collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static PortOptions.Secure secure(Home home, Settings settings, int port) throws IOException {
+        boolean trusts = settings.has(ZooKeeperSetting.TLS_TRUSTED_CA_FILE);
+        String asked = settings.word(ZooKeeperSetting.TLS_CLIENT_AUTH, "need", "want", "none");
+        ClientAuth clientAuth = asked.equals("none") || (!trusts && !settings.has(ZooKeeperSetting.TLS_CLIENT_AUTH))
+                ? ClientAuth.NONE
+                : asked.equals("want") ? ClientAuth.REQUEST : ClientAuth.REQUIRED;
+        TlsSettings tls = new TlsSettings(
+                file(home, settings, ZooKeeperSetting.TLS_CERT_FILE, ZooKeeperSetting.SECURE_PORT),
+                file(home, settings, ZooKeeperSetting.TLS_KEY_FILE, ZooKeeperSetting.SECURE_PORT),
+                settings.text(ZooKeeperSetting.TLS_KEY_PASSWORD, ""),
+                clientAuth == ClientAuth.NONE
+                        ? null
+                        : file(home, settings, ZooKeeperSetting.TLS_TRUSTED_CA_FILE, ZooKeeperSetting.TLS_CLIENT_AUTH),
+                List.of(),
+                List.of());
+        return new PortOptions.Secure(port, new Tls(tls, Purpose.SERVER), clientAuth);
+    }
+
+    private static Path file(Home home, Settings settings, Setting setting, Setting neededBy) {
+        if (!settings.has(setting)) throw settings.wrong(neededBy, setting.key() + " is not set");
+        return home.properties().resolveSibling(settings.text(setting, ""));
     }
 }

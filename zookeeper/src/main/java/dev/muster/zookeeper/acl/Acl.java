@@ -76,7 +76,8 @@ public record Acl(List<Entry> entries) {
         for (Entry entry : entries) {
             Identity identity = entry.identity;
             boolean hidden = !withHashes && identity.scheme().equals(Identity.DIGEST);
-            wire.add(new ACL(entry.permissions, new Id(identity.scheme(), hidden ? identity.user() + ":x" : identity.id())));
+            wire.add(new ACL(
+                    entry.permissions, new Id(identity.scheme(), hidden ? identity.user() + ":x" : identity.id())));
         }
         return wire;
     }

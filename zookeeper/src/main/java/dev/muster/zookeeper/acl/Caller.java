@@ -49,7 +49,9 @@ public final class Caller {
         if (identities().contains(identity)) return this;
         // Messages that follow one another merge.
         ByteString added = Identities.newBuilder()
-                .addAll(Identities.Identity.newBuilder().setScheme(identity.scheme()).setId(identity.id()))
+                .addAll(Identities.Identity.newBuilder()
+                        .setScheme(identity.scheme())
+                        .setId(identity.id()))
                 .build()
                 .toByteString();
         return from(encoded.concat(added));

@@ -21,7 +21,8 @@ public record Identity(String scheme, String id) {
     public static Identity digestOf(String login) {
         try {
             byte[] hash = MessageDigest.getInstance("SHA-1").digest(login.getBytes(UTF_8));
-            return new Identity(DIGEST, login.split(":", 2)[0] + ":" + Base64.getEncoder().encodeToString(hash));
+            return new Identity(
+                    DIGEST, login.split(":", 2)[0] + ":" + Base64.getEncoder().encodeToString(hash));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every Java platform has SHA-1", e);
         }

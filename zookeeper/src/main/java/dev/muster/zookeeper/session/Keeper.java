@@ -74,7 +74,8 @@ public final class Keeper {
     CompletableFuture<ByteString> touch(long leadingIn, ByteString question) {
         try {
             touched.addAll(Touches.parseFrom(question).getSessionsList());
-            return CompletableFuture.completedFuture(Touched.newBuilder().setEpoch(leadingIn).build().toByteString());
+            return CompletableFuture.completedFuture(
+                    Touched.newBuilder().setEpoch(leadingIn).build().toByteString());
         } catch (InvalidProtocolBufferException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -112,10 +113,15 @@ public final class Keeper {
                 long graceMs = Math.min(LONGEST_GRACE_MS, session.timeoutMs() / 10);
                 timers.put(entry.getKey(), new Timer(session.holder(), clockMs + session.timeoutMs() + graceMs));
             } else if (clockMs >= timer.deadlineMs && proposed++ < MAX_PROPOSALS) {
-                propose(Command.newBuilder().setSession(entry.getKey()).setHolder(timer.holder).setExpire(true).build());
+                propose(Command.newBuilder()
+                        .setSession(entry.getKey())
+                        .setHolder(timer.holder)
+                        .setExpire(true)
+                        .build());
             }
         }
-        if (timers.size() > tree.sessions().size()) timers.keySet().removeIf(id -> !tree.sessions().containsKey(id));
+        if (timers.size() > tree.sessions().size())
+            timers.keySet().removeIf(id -> !tree.sessions().containsKey(id));
     }
 
     /** A sweep that finds much goes on in the next round. */

@@ -15,13 +15,16 @@ import java.util.concurrent.Executor;
 public record Renewal(CoordinationLog log, TreeMachine machine, Executor loop) {
     /** On the loop. A touch that is lost is sent again at the next call. */
     public void renew(Collection<Lease> leases, long nowNanos) {
-        List<Lease> touched = leases.stream().filter(lease -> lease.needsTouch(nowNanos)).toList();
+        List<Lease> touched =
+                leases.stream().filter(lease -> lease.needsTouch(nowNanos)).toList();
         if (touched.isEmpty()) return;
         Touches.Builder touches = Touches.newBuilder();
         for (Lease lease : touched) touches.addSessions(lease.session());
         var unused = log.askLeader(machine, touches.build().toByteString())
-                // A deposed leader may have answered, and a node that cannot catch up is of no use to its clients either.
-                .thenCompose(answer -> log.catchUp().thenApply(outcome -> outcome instanceof Outcome.Applied && isCurrent(answer)))
+                // A deposed leader may have answered, and a node that cannot catch up is of no use to its clients
+                // either.
+                .thenCompose(answer ->
+                        log.catchUp().thenApply(outcome -> outcome instanceof Outcome.Applied && isCurrent(answer)))
                 .thenAccept(confirmed -> {
                     if (confirmed) loop.execute(() -> touched.forEach(lease -> lease.confirmed(nowNanos)));
                 });

@@ -18,7 +18,9 @@ public record Roster(Supplier<LogStatus> status) {
     /** What to propose if the tree lists other members, or else null. */
     public @Nullable Command correction(Tree tree) {
         String members = members();
-        return members.isEmpty() || members.equals(tree.members()) ? null : Command.newBuilder().setMembers(members).build();
+        return members.isEmpty() || members.equals(tree.members())
+                ? null
+                : Command.newBuilder().setMembers(members).build();
     }
 
     public String members() {
@@ -30,7 +32,8 @@ public record Roster(Supplier<LogStatus> status) {
             NodeAddress address = member.address();
             if (address == null) continue;
             // Clients parse the line, and want two ports that differ.
-            lines.append("server." + ++number + "=" + NodeAddress.join(address.host(), address.peerPort()) + ":" + address.port())
+            lines.append("server." + ++number + "=" + NodeAddress.join(address.host(), address.peerPort()) + ":"
+                            + address.port())
                     .append(member.voter() ? ":participant\n" : ":observer\n");
         }
         return lines.toString();

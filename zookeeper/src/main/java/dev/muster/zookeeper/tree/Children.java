@@ -75,7 +75,8 @@ public final class Children {
             nodes -= old.subtreeCount();
             bytes -= old.subtreeBytes();
         }
-        if (fresh != null) return new Children(top.with(fresh), size + 1, nodes + fresh.subtreeCount(), bytes + fresh.subtreeBytes());
+        if (fresh != null)
+            return new Children(top.with(fresh), size + 1, nodes + fresh.subtreeCount(), bytes + fresh.subtreeBytes());
         return size == 0 ? NONE : new Children(top.without(requireNonNull(old).name()), size, nodes, bytes);
     }
 }

@@ -108,8 +108,10 @@ final class Draft {
 
     private void reshape(Change.Type type, String path, @Nullable Znode old, @Nullable Znode fresh) throws Refusal {
         String parentPath = Paths.parentOf(path);
-        Znode parent = edit(parentPath, was -> was.withChildren(
-                was.children().replacing(old, fresh), zxid, was.creates() + (fresh == null ? 0 : 1)));
+        Znode parent = edit(
+                parentPath,
+                was -> was.withChildren(
+                        was.children().replacing(old, fresh), zxid, was.creates() + (fresh == null ? 0 : 1)));
         Znode node = requireNonNull(old != null ? old : fresh);
         count(path, node, old == null);
         changes.add(new Change(type, path, node.acl()));
@@ -128,7 +130,9 @@ final class Draft {
     void place(String path, Znode node) throws Refusal {
         Znode old = root.find(path);
         if (old == null) {
-            edit(Paths.parentOf(path), parent -> parent.withChildren(parent.children().replacing(null, node)));
+            edit(
+                    Paths.parentOf(path),
+                    parent -> parent.withChildren(parent.children().replacing(null, node)));
             count(path, node, true);
         } else {
             if (old.owner() != node.owner()) throw new Refusal(Code.NODE_EXISTS);
@@ -169,7 +173,12 @@ final class Draft {
             return;
         }
         Session owner = requireNonNull(sessions.get(node.owner()));
-        putSession(node.owner(), owner.with(added ? owner.ephemerals().plus(path) : owner.ephemerals().minus(path)));
+        putSession(
+                node.owner(),
+                owner.with(
+                        added
+                                ? owner.ephemerals().plus(path)
+                                : owner.ephemerals().minus(path)));
         ephemerals += sign;
     }
 }

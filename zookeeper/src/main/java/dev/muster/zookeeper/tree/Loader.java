@@ -38,21 +38,23 @@ final class Loader {
             if (path.equals(Paths.CONFIG)) continue;
             Stat stat = node.stat();
             draft.root().require(Paths.parentOf(path));
-            draft.place(path, new Znode(
-                    Paths.nameOf(path),
-                    node.data(),
-                    acls.share(Acl.verbatim(node.acl())),
-                    Children.NONE,
-                    owner(node),
-                    stat.getCzxid(),
-                    stat.getMzxid(),
-                    stat.getPzxid(),
-                    stat.getCtime(),
-                    stat.getMtime(),
-                    stat.getVersion(),
-                    stat.getAversion(),
-                    // cversion wraps long before the counter does.
-                    (stat.getCversion() + stat.getNumChildren()) >>> 1));
+            draft.place(
+                    path,
+                    new Znode(
+                            Paths.nameOf(path),
+                            node.data(),
+                            acls.share(Acl.verbatim(node.acl())),
+                            Children.NONE,
+                            owner(node),
+                            stat.getCzxid(),
+                            stat.getMzxid(),
+                            stat.getPzxid(),
+                            stat.getCtime(),
+                            stat.getMtime(),
+                            stat.getVersion(),
+                            stat.getAversion(),
+                            // cversion wraps long before the counter does.
+                            (stat.getCversion() + stat.getNumChildren()) >>> 1));
             seen = Math.max(seen, Math.max(stat.getCzxid(), Math.max(stat.getMzxid(), stat.getPzxid())));
         }
         if (seen > MAX_ZXID) throw new Refusal(Code.BAD_ARGUMENTS);

@@ -131,7 +131,9 @@ final class Page {
     }
 
     private Page joined(Page next) {
-        return isLeaf() ? leaf(splice(nodes, nodes.length, 0, next.nodes)) : branch(splice(pages, pages.length, 0, next.pages));
+        return isLeaf()
+                ? leaf(splice(nodes, nodes.length, 0, next.nodes))
+                : branch(splice(pages, pages.length, 0, next.pages));
     }
 
     private static <T> T[] splice(T[] items, int at, int removed, T[] added) {
@@ -145,6 +147,7 @@ final class Page {
     void collect(String after, int limit, List<Znode> found) {
         int at = floor(after);
         for (int i = at + 1; i < nodes.length && found.size() < limit; i++) found.add(nodes[i]);
-        for (int i = Math.max(at, 0); i < pages.length && found.size() < limit; i++) pages[i].collect(after, limit, found);
+        for (int i = Math.max(at, 0); i < pages.length && found.size() < limit; i++)
+            pages[i].collect(after, limit, found);
     }
 }

@@ -47,7 +47,8 @@ public final class Paths {
                 length = 0;
                 continue;
             }
-            if (Character.isISOControl(c) || (c >= 0xd800 && c <= 0xf8ff) || c >= 0xfff0) throw new Refusal(Code.BAD_ARGUMENTS);
+            if (Character.isISOControl(c) || (c >= 0xd800 && c <= 0xf8ff) || c >= 0xfff0)
+                throw new Refusal(Code.BAD_ARGUMENTS);
             if (c == '.') dots++;
             length++;
         }

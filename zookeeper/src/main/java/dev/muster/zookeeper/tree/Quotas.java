@@ -34,12 +34,14 @@ final class Quotas {
     /** Follows each change of a node's existence or data. */
     static void refresh(Draft draft, String path) {
         boolean isUsage = path.startsWith(Paths.QUOTA + "/") && path.endsWith("/" + USAGE);
-        String top = isUsage ? path.substring(Paths.QUOTA.length(), path.lastIndexOf('/')) : governing(draft.root(), path);
+        String top =
+                isUsage ? path.substring(Paths.QUOTA.length(), path.lastIndexOf('/')) : governing(draft.root(), path);
         if (top == null) return;
         String usagePath = Paths.QUOTA + top + "/" + USAGE;
         if (draft.root().find(usagePath) == null) return;
         Znode node = draft.root().find(top);
-        String usage = node == null ? "count=0,bytes=0" : "count=" + node.subtreeCount() + ",bytes=" + node.subtreeBytes();
+        String usage =
+                node == null ? "count=0,bytes=0" : "count=" + node.subtreeCount() + ",bytes=" + node.subtreeBytes();
         draft.edit(usagePath, was -> was.withData(usage.getBytes(UTF_8)));
     }
 
@@ -64,7 +66,8 @@ final class Quotas {
     private static boolean exceeds(long usage, String limits, String key) {
         for (String pair : limits.split("[,;]", 0)) {
             String[] sides = pair.split("=", 0);
-            if (sides.length == 2 && sides[0].equals(key) && sides[1].matches("\\d{1,18}")) return usage > Long.parseLong(sides[1]);
+            if (sides.length == 2 && sides[0].equals(key) && sides[1].matches("\\d{1,18}"))
+                return usage > Long.parseLong(sides[1]);
         }
         return false;
     }

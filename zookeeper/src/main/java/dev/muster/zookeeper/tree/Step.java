@@ -13,11 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param ousted a connection that has lost its session, {@link #EVERYONE} but the author, or 0
  * @param warning for the operator of the author's node
  */
-public record Step(Tree tree, List<Change> changes, long author, Code code, Body reply, long ousted, @Nullable String warning) {
+public record Step(
+        Tree tree,
+        List<Change> changes,
+        long author,
+        Code code,
+        Body reply,
+        long ousted,
+        @Nullable String warning) {
     /** The tree has changed in ways that the step does not list, so no watch can be trusted. */
     public static final long EVERYONE = -1;
 
-    static Step jumpTo(Tree tree) {
+    public static Step jumpTo(Tree tree) {
         return new Step(tree, List.of(), 0, Code.OK, Body.NONE, EVERYONE, null);
     }
 

@@ -91,14 +91,16 @@ final class TreeImage {
         CodedInputStream in = CodedInputStream.newInstance(stream, BUFFER_BYTES);
         if (in.isAtEnd()) return Tree.FRESH;
         int version = in.readInt32();
-        if (version != VERSION) throw new IOException("the znodes are in format " + version + ", which needs a newer Muster");
+        if (version != VERSION)
+            throw new IOException("the znodes are in format " + version + ", which needs a newer Muster");
         long zxid = in.readInt64();
         long bytes = in.readInt64();
         boolean imported = in.readBool();
         TreePMap<Long, Session> sessions = TreePMap.empty();
         for (int left = in.readInt32(); left > 0; left--) {
             sessions = sessions.plus(
-                    in.readFixed64(), new Session(in.readBytes(), in.readInt32(), in.readFixed64(), in.readInt64(), TreePSet.empty()));
+                    in.readFixed64(),
+                    new Session(in.readBytes(), in.readInt32(), in.readFixed64(), in.readInt64(), TreePSet.empty()));
         }
         Map<Long, List<String>> owned = new HashMap<>();
         Znode root = readNodes(in, shared, owned);
@@ -114,7 +116,8 @@ final class TreeImage {
     }
 
     /** Notes the paths of ephemeral nodes by session, and those of TTL nodes with the containers'. */
-    private static Znode readNodes(CodedInputStream in, SharedAcls shared, Map<Long, List<String>> owned) throws IOException {
+    private static Znode readNodes(CodedInputStream in, SharedAcls shared, Map<Long, List<String>> owned)
+            throws IOException {
         List<Acl> acls = new ArrayList<>();
         Deque<Parent> line = new ArrayDeque<>();
         while (true) {

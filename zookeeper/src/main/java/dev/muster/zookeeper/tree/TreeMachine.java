@@ -92,8 +92,11 @@ public final class TreeMachine implements StateMachine<Step> {
         if (tree.sessions().size() >= open.getMaxSessions()) {
             draft.warn("New ZooKeeper sessions are refused, as there are " + open.getMaxSessions() + " already");
         } else if (taken == null) {
-            next(draft).putSession(
-                    command.getSession(), new Session(open.getPassword(), open.getTimeoutMs(), command.getHolder(), 0, TreePSet.empty()));
+            next(draft)
+                    .putSession(
+                            command.getSession(),
+                            new Session(
+                                    open.getPassword(), open.getTimeoutMs(), command.getHolder(), 0, TreePSet.empty()));
             return draft.step(command.getHolder(), Code.OK, Body.NONE);
         }
         return draft.step(command.getHolder(), Code.CONNECTION_LOSS, Body.NONE);
@@ -101,11 +104,14 @@ public final class TreeMachine implements StateMachine<Step> {
 
     private static Step resume(Draft draft, Command command, @Nullable Session session) {
         Connect resume = command.getResume();
-        if (session == null || !MessageDigest.isEqual(session.password().toByteArray(), resume.getPassword().toByteArray())) {
+        if (session == null
+                || !MessageDigest.isEqual(
+                        session.password().toByteArray(), resume.getPassword().toByteArray())) {
             return draft.step(command.getHolder(), Code.SESSION_EXPIRED, Body.NONE);
         }
         draft.putSession(
-                command.getSession(), new Session(session.password(), resume.getTimeoutMs(), command.getHolder(), 0, session.ephemerals()));
+                command.getSession(),
+                new Session(session.password(), resume.getTimeoutMs(), command.getHolder(), 0, session.ephemerals()));
         draft.oust(session.holder());
         return draft.step(command.getHolder(), Code.OK, Body.NONE);
     }

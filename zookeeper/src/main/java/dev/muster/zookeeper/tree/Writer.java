@@ -113,7 +113,9 @@ final class Writer {
         Body reply = Body.NONE;
         if (request instanceof SetDataRequest set) reply = setData(set);
         else if (request instanceof CreateRequest plain) {
-            reply = create(operation.op, new CreateTTLRequest(plain.getPath(), plain.getData(), plain.getAcl(), plain.getFlags(), -1));
+            reply = create(
+                    operation.op,
+                    new CreateTTLRequest(plain.getPath(), plain.getData(), plain.getAcl(), plain.getFlags(), -1));
         } else if (request instanceof CreateTTLRequest timed) reply = create(operation.op, timed);
         else if (request instanceof DeleteRequest delete) delete(delete);
         else if (request instanceof SetACLRequest set) reply = setAcl(set);
@@ -172,7 +174,8 @@ final class Writer {
         Znode node = permitted(path, Acl.WRITE);
         Quotas.check(draft, path, 0, lengthOf(request.getData()) - node.dataLength(), write.getEnforceQuota());
         requireVersion(node.version(), request.getVersion());
-        return Body.of(new SetDataResponse(draft.setData(path, request.getData()).stat()));
+        return Body.of(
+                new SetDataResponse(draft.setData(path, request.getData()).stat()));
     }
 
     private Body setAcl(SetACLRequest request) throws Refusal {

@@ -37,15 +37,18 @@ public record Znode(
 
     /** As {@code setData} leaves it. */
     Znode written(byte @Nullable [] fresh, long zxid, long timeMs) {
-        return new Znode(name, fresh, acl, children, owner, czxid, zxid, pzxid, ctime, timeMs, version + 1, aversion, creates);
+        return new Znode(
+                name, fresh, acl, children, owner, czxid, zxid, pzxid, ctime, timeMs, version + 1, aversion, creates);
     }
 
     Znode withData(byte[] fresh) {
-        return new Znode(name, fresh, acl, children, owner, czxid, mzxid, pzxid, ctime, mtime, version, aversion, creates);
+        return new Znode(
+                name, fresh, acl, children, owner, czxid, mzxid, pzxid, ctime, mtime, version, aversion, creates);
     }
 
     Znode withAcl(Acl fresh, int freshVersion) {
-        return new Znode(name, data, fresh, children, owner, czxid, mzxid, pzxid, ctime, mtime, version, freshVersion, creates);
+        return new Znode(
+                name, data, fresh, children, owner, czxid, mzxid, pzxid, ctime, mtime, version, freshVersion, creates);
     }
 
     Znode withChildren(Children fresh) {
@@ -78,7 +81,18 @@ public record Znode(
     public Stat stat() {
         // Every child that was created and is not here has been deleted, and both count.
         int cversion = 2 * creates - children.count();
-        return new Stat(czxid, mzxid, ctime, mtime, version, cversion, aversion, Math.max(owner, 0), dataLength(), children.count(), pzxid);
+        return new Stat(
+                czxid,
+                mzxid,
+                ctime,
+                mtime,
+                version,
+                cversion,
+                aversion,
+                Math.max(owner, 0),
+                dataLength(),
+                children.count(),
+                pzxid);
     }
 
     public int dataLength() {

@@ -11,6 +11,7 @@ import org.apache.jute.Record;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Jute records straight into a buffer. */
+@SuppressWarnings("NonApiType") // Jute's interface names TreeMap
 public final class JuteOutput implements OutputArchive {
     private final ByteBuf buffer;
 
@@ -34,6 +35,11 @@ public final class JuteOutput implements OutputArchive {
     /** For what is encoded already. */
     public void raw(byte[] bytes) {
         buffer.writeBytes(bytes);
+    }
+
+    @Override
+    public long getDataSize() {
+        return buffer.readableBytes();
     }
 
     @Override

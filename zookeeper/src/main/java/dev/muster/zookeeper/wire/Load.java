@@ -59,7 +59,8 @@ public record Load(boolean first, long sourceZxid, List<Node> nodes) implements 
         out.writeLong(sourceZxid, "sourceZxid");
         out.startVector(nodes, "nodes");
         for (Node node : nodes) {
-            out.write(new CreateTTLRequest(node.path, node.data, node.acl, 0, node.lifetime)).write(node.stat);
+            out.write(new CreateTTLRequest(node.path, node.data, node.acl, 0, node.lifetime))
+                    .write(node.stat);
         }
     }
 }

@@ -39,7 +39,16 @@ public final class Op {
     /** Whether the request goes through the log. */
     public static boolean isWrite(int op) {
         return switch (op) {
-            case CREATE, CREATE_2, CREATE_CONTAINER, CREATE_TTL, DELETE, SET_DATA, SET_ACL, MULTI, CLOSE_SESSION, LOAD -> true;
+            case CREATE,
+                    CREATE_2,
+                    CREATE_CONTAINER,
+                    CREATE_TTL,
+                    DELETE,
+                    SET_DATA,
+                    SET_ACL,
+                    MULTI,
+                    CLOSE_SESSION,
+                    LOAD -> true;
             default -> false;
         };
     }

@@ -1,0 +1,77 @@
+package dev.muster.zookeeper.port;
+
+import dev.muster.zookeeper.acl.Acl;
+import dev.muster.zookeeper.tree.Change;
+import dev.muster.zookeeper.wire.JuteOutput;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.zookeeper.proto.ReplyHeader;
+import org.apache.zookeeper.proto.WatcherEvent;
+import org.jspecify.annotations.Nullable;
+
+/** A connection as its watches see it. */
+final class Watcher {
+    private static final int EVENT_XID = -1;
+    private static final int CONNECTED = 3;
+
+    final long session;
+    /** The kinds of watch that it has on each path, as bits. */
+    final Map<String, Integer> kinds = new HashMap<>();
+    /** What its watches have taken of their budget. */
+    long bytes;
+
+    private final Connection connection;
+    private final Login login;
+    private final Meter loopMeter;
+    private @Nullable Event last;
+
+    /** Encoded once, when the first watcher is told. */
+    static final class Event {
+        private final Change change;
+        private final long zxid;
+        private byte @Nullable [] frame;
+
+        Event(Change change, long zxid) {
+            this.change = change;
+            this.zxid = zxid;
+        }
+
+        private byte[] frame() {
+            if (frame == null) {
+                ByteBuf buffer = Unpooled.buffer(32 + change.path().length());
+                try {
+                    new JuteOutput(buffer)
+                            .frame(out -> out.write(new ReplyHeader(EVENT_XID, zxid, 0))
+                                    .write(new WatcherEvent(change.type().number(), CONNECTED, change.path())));
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                frame = ByteBufUtil.getBytes(buffer);
+            }
+            return frame;
+        }
+    }
+
+    Watcher(long session, Connection connection, Login login, Meter loopMeter) {
+        this.session = session;
+        this.connection = connection;
+        this.login = login;
+        this.loopMeter = loopMeter;
+    }
+
+    /** Once for each event, however many of its watches that matches. */
+    void tell(Event event) {
+        if (event == last || connection.isClosed()) return;
+        last = event;
+        if (!event.change.acl().allows(login.caller(), Acl.READ)) return;
+        loopMeter.sent();
+        connection.meter.sent();
+        connection.outbox.sendEvent(event.frame());
+        connection.serveSoon();
+    }
+}
