@@ -2,6 +2,7 @@ package dev.muster.sql;
 
 import dev.muster.sql.jdbc.Endpoint;
 import dev.muster.sql.jdbc.Link;
+import dev.muster.sql.jdbc.Schema;
 import dev.muster.sql.jdbc.Trouble;
 import dev.muster.sql.peers.Claim;
 import dev.muster.sql.peers.ConflictException;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the server to use, and another when that is lost. One thread at a time connects; any may ask. */
@@ -20,7 +22,7 @@ final class Connector implements AutoCloseable {
 
     private final DatabaseOptions options;
     private final @Nullable Claim claim;
-    private final boolean createSchema;
+    private final Supplier<String> whyNotCreate;
     private final LongAdder slowQueries = new LongAdder();
     private volatile @Nullable Database database;
     private volatile String location;
@@ -29,10 +31,11 @@ final class Connector implements AutoCloseable {
     private boolean closed;
     private long dueNanos = System.nanoTime();
 
-    Connector(DatabaseOptions options, @Nullable Claim claim, boolean createSchema) {
+    /** @param whyNotCreate empty while tables may be made in an empty database; else it goes on from saying that there are none */
+    Connector(DatabaseOptions options, @Nullable Claim claim, Supplier<String> whyNotCreate) {
         this.options = options;
         this.claim = claim;
-        this.createSchema = createSchema;
+        this.whyNotCreate = whyNotCreate;
         location = options.endpoints().get(0).location();
         problem = "the database " + location + " has not been reached yet";
     }
@@ -81,13 +84,14 @@ final class Connector implements AutoCloseable {
     }
 
     /**
-     * Moves to the first server that can be written, so that all nodes meet on one even if several can. With none, it
+     * Moves to the first server that has the tables and can be written, so that all nodes meet on one even if several can. With none, it
      * reads from the one that it used last: any other may be a replica that lags. Failure shows in {@link #problem}.
      */
     void connect() throws ConflictException, InterruptedException {
         Database held = current();
         List<String> problems = new ArrayList<>();
         Endpoint.Probe readable = null;
+        Endpoint.Probe empty = null;
         int rejections = 0;
         try {
             for (Endpoint endpoint : options.endpoints()) {
@@ -97,20 +101,23 @@ final class Connector implements AutoCloseable {
                 }
                 try {
                     Endpoint.Probe probe = endpoint.probe();
-                    if (!probe.readOnly()) {
+                    if (probe.readOnly()) {
+                        if (endpoint.location().equals(location)) readable = probe;
+                        problems.add("the database " + endpoint.location() + " is read-only");
+                    } else if (probe.hasTables()) {
                         use(probe);
                         return;
+                    } else {
+                        if (empty == null) empty = probe;
+                        problems.add(unusable(endpoint.location(), "it has no table config_info" + whyNotCreate.get()));
                     }
-                    if (endpoint.location().equals(location)) readable = probe;
-                    problems.add("the database " + endpoint.location() + " is read-only");
                 } catch (SQLException e) {
                     problems.add(unusable(endpoint.location(), explain(e)));
                     if (Trouble.of(e) == Trouble.REJECTED) rejections++;
                 }
             }
-            if (readable != null) use(readable);
-        } catch (SQLException e) {
-            problems.add(unusable(location, explain(e)));
+            if (readable != null) useOrNote(readable, problems);
+            else if (empty != null && held == null && whyNotCreate.get().isEmpty()) useOrNote(empty, problems);
         } finally {
             rejected = rejections == options.endpoints().size();
             if (!problems.isEmpty()) problem = String.join("; ", problems);
@@ -125,11 +132,20 @@ final class Connector implements AutoCloseable {
         drop("this node is stopping");
     }
 
+    private void useOrNote(Endpoint.Probe probe, List<String> problems) throws ConflictException, InterruptedException {
+        try {
+            use(probe);
+        } catch (SQLException e) {
+            problems.add(unusable(probe.endpoint().location(), explain(e)));
+        }
+    }
+
     private void use(Endpoint.Probe probe) throws SQLException, ConflictException, InterruptedException {
         Link link = new Link(probe, slowQueries);
         boolean kept = false;
         try {
-            Database found = new Database(link, options.compatibility(), createSchema);
+            if (!probe.hasTables() && !probe.readOnly()) Schema.createAll(link);
+            Database found = new Database(link, options.compatibility());
             if (claim != null) claim.enter(found);
             kept = keep(found);
         } finally {

@@ -193,7 +193,7 @@ final class SqlConfigStore implements ConfigStore {
 
     private <T> CompletableFuture<T> query(Query<T> query) {
         return onWorker(database ->
-                database.link().run(sql -> query.ask(database.tables().history(), sql)));
+                database.link().run(sql -> query.ask(database.tables().history(), sql.patient())));
     }
 
     private <T> CompletableFuture<T> onWorker(Use<T> use) {

@@ -72,7 +72,8 @@ public final class SqlStores implements AutoCloseable {
                         host.self,
                         cluster,
                         options.endpoints().get(0).location());
-        connector = new Connector(options, claim, createSchema);
+        connector = new Connector(
+                options, claim, () -> createSchema ? reasonToSpareCopy(host) : ", so there is nothing to read");
         reader = new Reader(connector::current, mirror, failedDumps, deletion -> {
             // Whoever fails to remove it serves it, as the version of Nacos that owns that row does.
             if (host != null) {
@@ -181,6 +182,15 @@ public final class SqlStores implements AutoCloseable {
         connector.connect();
         Database database = connector.current();
         return database != null && comparison.run(database);
+    }
+
+    /** New tables would empty this node too, whose copy may be all that is left of a database that was lost. */
+    private String reasonToSpareCopy(@Nullable Host host) {
+        int configs = mirror.index().configs().size();
+        return host == null || configs == 0
+                ? ""
+                : ", yet this node has %d configs from a database; restore that, or to begin anew stop the node and delete %s"
+                        .formatted(configs, host.folder);
     }
 
     private void tidy(@Nullable Retention retention) {

@@ -116,6 +116,7 @@ record Writer(
         CompletableFuture<?> everywhere = notices == null ? here : notices.tell(notice);
         // The next batch counts against capacities by what is served, so that must include this one.
         here.join();
+        queue.countWriters();
         var unused = everywhere.thenRun(() -> answers.forEach(Runnable::run));
     }
 

@@ -7,13 +7,18 @@ import static dev.muster.sql.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import dev.muster.cluster.ClusterId;
 import dev.muster.cluster.Identity;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.PeerTransport;
 import dev.muster.cluster.TestNetwork;
 import dev.muster.consensus.ClusterLink;
+import dev.muster.sql.copy.Mirror;
+import dev.muster.sql.copy.Notice;
+import dev.muster.sql.copy.Reader;
 import dev.muster.sql.peers.ConflictException;
+import dev.muster.sql.peers.Notices;
 import dev.muster.sql.peers.PeerStores;
 import dev.muster.sql.testing.Engine;
 import io.vertx.core.Vertx;
@@ -22,6 +27,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -46,27 +54,42 @@ class ClusterTest {
     }
 
     @Test
-    void aWriteIsServedByEveryPeerThatIsInSyncAndWaitsForNoOther() throws Exception {
+    void nodesThatCannotReachEachOtherShareTheDatabaseAndAgree() throws Exception {
         SqlStores one = member(1, 1, 2);
         SqlStores two = member(2, 1, 2);
-        int timely = 0;
-        for (int i = 0; i < 30; i++) {
-            long began = System.nanoTime();
-            one.configs().publish(publication(KEY, "v" + i)).join();
-            // On a loaded machine the peer may be given up on, and is then not waited for until it has caught up.
-            if (System.nanoTime() - began > Duration.ofMillis(450).toNanos()) break;
-            assertThat(text(two.configs().index().configs().get(KEY))).isEqualTo("v" + i);
-            timely++;
-        }
-        assertThat(one.status().identity())
-                .as("after %d writes", timely)
-                .isNotEmpty()
-                .isEqualTo(two.status().identity());
+        one.configs().publish(publication(KEY, "told")).join();
+        eventually(() -> assertThat(text(two.configs().get(KEY))).isEqualTo("told"));
+        assertThat(one.status().identity()).isNotEmpty().isEqualTo(two.status().identity());
 
         network.cut(1, 2);
         assertThat(one.configs().publish(publication(KEY, "untold")).join()).isTrue();
         eventually(() -> assertThat(text(two.configs().get(KEY))).isEqualTo("untold"));
         assertThat(one.status().rival() + one.status().mismatch()).isEmpty();
+    }
+
+    @Test
+    void aPeerIsWaitedForUnlessItWasSlowAndHasNotCaughtUp() throws Exception {
+        AtomicBoolean slow = new AtomicBoolean(true);
+        Reader reader = new Reader(() -> null, new Mirror(rig.listeners), new LongAdder(), deletion -> {});
+        Notices notices = new Notices(link(1, 1, 2).transport(), reader);
+        meet(1);
+        // It never answers a notice of keys, and one that checks only while it is not slow.
+        link(2, 1, 2)
+                .transport()
+                .onRequest(
+                        48,
+                        (peer, request) -> !slow.get() && request.size() <= 2
+                                ? CompletableFuture.completedFuture(ByteString.EMPTY)
+                                : new CompletableFuture<>());
+        meet(2);
+        Notice notice = new Notice(List.of(KEY), List.of(), false);
+
+        long began = System.nanoTime();
+        notices.tell(notice).join();
+        assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThanOrEqualTo(Duration.ofMillis(500));
+        assertThat(notices.tell(notice)).isDone();
+        slow.set(false);
+        eventually(() -> assertThat(notices.tell(notice)).isNotDone());
     }
 
     @ParameterizedTest

@@ -208,12 +208,12 @@ class NacosDatabaseTest {
                 .toList();
 
         assertRefused(writes.get(10), "config_info.c_desc holds at most 256 characters");
-        assertRefused(writes.get(20), "c_use");
+        assertRefused(writes.get(20), "cannot hold a value", "utf8mb4");
         assertThat(writes.get(29).join()).isTrue();
         assertThat(store.index().configs()).hasSize(28);
         assertThat(rig.query("SELECT COUNT(*) FROM his_config_info")).containsExactly("28");
         int packet = Integer.parseInt(rig.query("SELECT @@max_allowed_packet").get(0));
-        assertRefused(store.publish(publication(KEY, "'".repeat(packet / 2))), "max_allowed_packet");
+        assertRefused(store.publish(publication(KEY, "x".repeat(packet))), "max_allowed_packet");
         assertRefused(store.remove(new ConfigKey("dev", "G", "d0"), new Author(Nacos.MIRROR, "")), "reserves");
     }
 

@@ -63,12 +63,31 @@ class OutageTest {
     }
 
     @Test
+    void anEmptyDatabaseNeverTakesThePlaceOfOneWithConfigs() throws Exception {
+        SqlStores first = rig.on(Engine.MARIADB).node("n");
+        first.configs().publish(publication(KEY, "precious")).join();
+        first.close();
+        String full = rig.server.url(rig.database);
+        String empty = rig.server.url(rig.on(Engine.MARIADB).database);
+
+        SqlStores node = rig.node("n");
+        assertThat(text(node.configs().get(KEY))).isEqualTo("precious");
+        assertThat(node.status().problem()).contains("this node has 1 configs", "delete " + rig.folder("n"));
+        SqlStores fresh = rig.node("new", rig.options(DatabaseServer.USER, DatabaseServer.PASSWORD, empty, full));
+        assertThat(text(fresh.configs().get(KEY))).isEqualTo("precious");
+        assertThatThrownBy(() -> SqlStores.openAlone(rig.options(), false))
+                .hasMessageContaining("no table config_info");
+        assertThat(rig.query("SHOW TABLES")).isEmpty();
+    }
+
+    @Test
     void writesMoveToTheServerThatTakesThem() throws Exception {
         DatabaseServer second = rig.onOwn(Engine.MARIADB).server;
         rig.createSchema();
         rig.execute(Nacos.row("public", "other", "replicated", "them"), "SET GLOBAL read_only = 1");
         String secondUrl = second.url(rig.database);
         DatabaseServer first = rig.onOwn(Engine.MARIADB).server;
+        rig.createSchema();
         SqlStores node = rig.node(
                 "n", rig.options(DatabaseServer.USER, DatabaseServer.PASSWORD, secondUrl, first.url(rig.database)));
         ConfigStore store = node.configs();

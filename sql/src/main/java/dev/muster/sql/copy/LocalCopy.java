@@ -130,7 +130,7 @@ public final class LocalCopy implements Mirror.Journal, AutoCloseable {
             unsynced = false;
         }
         try {
-            if (sync && current != null) current.sync();
+            if (sync && current != null) sync(current);
             boolean due = current == null || (sync && Files.size(file) > 2 * mirror.bytes() + SLACK_BYTES);
             if (due && System.nanoTime() - retryAtNanos >= 0) rewrite();
         } catch (IOException e) {
@@ -150,6 +150,18 @@ public final class LocalCopy implements Mirror.Journal, AutoCloseable {
                 output = null;
                 if (last != null) last.sync();
             }
+        }
+    }
+
+    /** A sync that fails may have dropped pages, and a second one would not say so. */
+    private void sync(Output current) throws IOException {
+        try {
+            current.sync();
+        } catch (IOException e) {
+            synchronized (mirror) {
+                dropOutput();
+            }
+            throw e;
         }
     }
 

@@ -10,6 +10,7 @@ import dev.muster.sql.tables.Edit;
 import dev.muster.sql.tables.KeyRows;
 import dev.muster.sql.tables.Part;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +91,8 @@ public final class Mirror {
             if (!sum.equals(held.get(key))) keys.add(key);
         });
         for (ConfigKey key : held.keySet()) if (!stored.containsKey(key)) keys.add(key);
+        // Neighbours make for shorter queries.
+        Collections.sort(keys);
         return keys;
     }
 

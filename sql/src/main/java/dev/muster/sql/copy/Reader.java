@@ -59,7 +59,7 @@ public final class Reader {
     private @Nullable Pending pending;
     private boolean stopped;
     private volatile @Nullable Stretch stretch;
-    private Tables.@Nullable Pulse lastPulse;
+    private Tables.@Nullable Sums lastSums;
     private long checkDueNanos = System.nanoTime();
 
     /** @param halfDeleted is given each deletion that seems to have left a twin behind */
@@ -153,19 +153,26 @@ public final class Reader {
             mirror.certainty().doubt();
             current = new Stretch(database, pulse.lastChange());
             stretch = current;
-            lastPulse = null;
+            lastSums = null;
         }
         boolean compared = current.compared;
-        Tables.Pulse last = lastPulse;
-        if (last == null || last.accounts() != pulse.accounts()) mirror.put(AccountTables.read(sql, tables.layout()));
-        if (last == null || last.catalog() != pulse.catalog())
-            mirror.putCatalog(CatalogTables.read(sql, tables.layout()));
-        if (last != null && last.oldVariants() != pulse.oldVariants()) {
-            reread(sql, tables, Part.VARIANTS, mirror.differing(Part.VARIANTS, tables.checksums(sql, Part.VARIANTS)));
-        }
-        lastPulse = pulse;
+        readWholeTables(sql, tables, pulse.sums());
         follow(sql, tables, current.cursor, pulse.lastChange());
         if (compared) mirror.certainty().checked(began, !pulse.readOnly());
+    }
+
+    /** Those that keep no history. */
+    private void readWholeTables(Sql sql, Tables tables, Tables.Sums sums) throws SQLException {
+        Tables.Sums last = lastSums;
+        if (sums.equals(last)) return;
+        if (last == null || last.accounts() != sums.accounts()) mirror.put(AccountTables.read(sql, tables.layout()));
+        if (last == null || last.catalog() != sums.catalog())
+            mirror.putCatalog(CatalogTables.read(sql, tables.layout()));
+        if (last == null || last.oldVariants() != sums.oldVariants()) {
+            reread(sql, tables, Part.VARIANTS, mirror.differing(Part.VARIANTS, tables.checksums(sql, Part.VARIANTS)));
+        }
+        // If they changed meanwhile, we may hold a change that is undone before the next check, such as a grant.
+        lastSums = sums.equals(tables.pulse(sql).sums()) ? sums : null;
     }
 
     private void follow(Sql sql, Tables tables, HistoryCursor cursor, long lastChange) throws SQLException {

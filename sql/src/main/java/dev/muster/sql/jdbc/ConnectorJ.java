@@ -56,9 +56,12 @@ final class ConnectorJ {
                         throw new IllegalArgumentException(
                                 "has an sslMode other than DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY");
                 });
-        // Without these a batch is one round trip of plain statements, and the server cannot ask for a local file.
+        // A batch is then one round trip of single statements, and the server cannot ask for a local file.
         options.put("allowLocalInfile", "false");
         options.put("useBulkStmtsForInserts", "false");
+        // Parsing is a third of what our queries cost. The server limits how many its clients may prepare in all.
+        options.put("useServerPrepStmts", "true");
+        options.put("prepStmtCacheSize", "50");
         return options;
     }
 

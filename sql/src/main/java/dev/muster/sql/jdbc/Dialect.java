@@ -20,7 +20,12 @@ public enum Dialect {
         String columns() {
             return "SELECT table_name, column_name, character_maximum_length, data_type LIKE '%text',"
                     + " character_set_name, column_comment FROM information_schema.columns"
-                    + " WHERE table_schema = DATABASE()";
+                    + " WHERE " + inThisDatabase();
+        }
+
+        @Override
+        String inThisDatabase() {
+            return "table_schema = DATABASE()";
         }
 
         @Override
@@ -96,7 +101,12 @@ public enum Dialect {
         String columns() {
             return "SELECT table_name, column_name, character_maximum_length, false, '',"
                     + " col_description(format('%I.%I', table_schema, table_name)::regclass, ordinal_position::int)"
-                    + " FROM information_schema.columns WHERE table_schema = ANY (current_schemas(false))";
+                    + " FROM information_schema.columns WHERE " + inThisDatabase();
+        }
+
+        @Override
+        String inThisDatabase() {
+            return "table_schema = ANY (current_schemas(false))";
         }
 
         @Override
@@ -171,6 +181,9 @@ public enum Dialect {
 
     /** A query for each column's table, name and width, whether that is in bytes, and its charset and comment. */
     abstract String columns();
+
+    /** A condition on the views of information_schema. */
+    abstract String inThisDatabase();
 
     /** A query for tables, and what to put after their names so that a search by key locks no other rows. */
     abstract String indexHints();

@@ -73,15 +73,15 @@ public final class Endpoint {
     }
 
     /** What came of connecting once. Its endpoint has settled whether it uses TLS. */
-    public record Probe(Endpoint endpoint, boolean readOnly) {}
+    public record Probe(Endpoint endpoint, boolean readOnly, boolean hasTables) {}
 
     public Probe probe() throws SQLException {
         try (Connection connection = DriverManager.getConnection(url(), properties())) {
-            Sql sql = new Sql(connection, dialect);
-            return new Probe(
-                    this,
-                    sql.list("SELECT " + dialect.readOnly(), List.of(), row -> row.getBoolean(1))
-                            .get(0));
+            String query = "SELECT " + dialect.readOnly() + ", EXISTS (SELECT 1 FROM information_schema.tables WHERE "
+                    + dialect.inThisDatabase() + " AND table_name = 'config_info')";
+            return new Sql(connection, dialect)
+                    .list(query, List.of(), row -> new Probe(this, row.getBoolean(1), row.getBoolean(2)))
+                    .get(0);
         } catch (SQLException e) {
             if (!tlsOptional || !String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) throw e;
             Map<String, String> plain = new HashMap<>(options);

@@ -88,7 +88,7 @@ public final class Layout {
         }
         if (3 * chars + STATEMENT_BYTES < maxStatementBytes) return null;
         long bytes = STATEMENT_BYTES;
-        for (Object value : values.values()) if (value instanceof String text) bytes += escapedBytes(text);
+        for (Object value : values.values()) if (value instanceof String text) bytes += text.getBytes(UTF_8).length;
         return bytes < maxStatementBytes
                 ? null
                 : "the row needs a statement of %d bytes, but the database's max_allowed_packet is %d"
@@ -121,13 +121,6 @@ public final class Layout {
                     .formatted(column.table, column.name, column.charset, conversion(column.table));
         }
         return null;
-    }
-
-    private static long escapedBytes(String text) {
-        return text.getBytes(UTF_8).length
-                + text.chars()
-                        .filter(c -> c == '\'' || c == '"' || c == '\\' || c == 0)
-                        .count();
     }
 
     private @Nullable Column column(String table, String name) {

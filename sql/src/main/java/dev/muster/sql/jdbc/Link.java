@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Link implements AutoCloseable {
     private static final long SLOW_NANOS = TimeUnit.SECONDS.toNanos(1);
-    private static final int PATIENT_MS = 60_000;
 
     public interface Work<T> {
         T on(Sql sql) throws SQLException;
@@ -62,7 +61,7 @@ public final class Link implements AutoCloseable {
 
     /** As {@link #run}, for statements that go through many rows. */
     public <T> T runPatiently(Work<T> work) throws SQLException {
-        return use(statements, sql -> work.on(patient(sql)));
+        return use(statements, sql -> work.on(sql.patient()));
     }
 
     /** Commits unless the work throws. Each statement sees what was committed before it began. */
@@ -72,12 +71,6 @@ public final class Link implements AutoCloseable {
             sql.connection().commit();
             return result;
         });
-    }
-
-    /** Until the connection goes back to its pool. */
-    static Sql patient(Sql sql) throws SQLException {
-        sql.connection().setNetworkTimeout(Runnable::run, PATIENT_MS);
-        return sql;
     }
 
     public int activeConnections() {

@@ -18,7 +18,7 @@ public final class Schema {
 
     public static void create(Link link, String table) throws SQLException {
         link.transact(sql -> {
-            Link.patient(sql).execute(sql.dialect().lockSchema());
+            sql.patient().execute(sql.dialect().lockSchema());
             for (String statement : script(sql.dialect()).split(";", -1)) {
                 if (!statement.isBlank() && statement.contains(table)) sql.execute(statement);
             }

@@ -13,6 +13,8 @@ public record Sql(Connection connection, Dialect dialect) {
     /** Keeps the server's answers to a batch from filling the socket while we are still writing. */
     private static final int BATCH_ROWS = 200;
 
+    private static final int PATIENT_MS = 60_000;
+
     public interface Mapper<T> {
         T map(ResultSet row) throws SQLException;
     }
@@ -36,6 +38,12 @@ public record Sql(Connection connection, Dialect dialect) {
             chunks.add(all.subList(first, Math.min(all.size(), first + size)));
         }
         return chunks;
+    }
+
+    /** Waits longer for answers, until the connection goes back to its pool. Others notice if the server is frozen. */
+    public Sql patient() throws SQLException {
+        connection.setNetworkTimeout(Runnable::run, PATIENT_MS);
+        return this;
     }
 
     public <T> List<T> list(String query, List<?> parameters, Mapper<T> mapper) throws SQLException {

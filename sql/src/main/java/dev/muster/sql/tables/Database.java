@@ -2,7 +2,6 @@ package dev.muster.sql.tables;
 
 import dev.muster.sql.jdbc.Layout;
 import dev.muster.sql.jdbc.Link;
-import dev.muster.sql.jdbc.Schema;
 import java.sql.SQLException;
 
 /** A link, and the tables behind it. Any thread. */
@@ -11,14 +10,10 @@ public final class Database {
     private final Tables.Compatibility compatibility;
     private volatile Tables tables;
 
-    /** @param create whether to make the tables if there are none */
-    public Database(Link link, Tables.Compatibility compatibility, boolean create) throws SQLException {
+    public Database(Link link, Tables.Compatibility compatibility) throws SQLException {
         this.link = link;
         this.compatibility = compatibility;
-        Layout found = link.runPatiently(Layout::new);
-        boolean creating = create && !link.readOnly() && Tables.areMissing(found);
-        if (creating) Schema.createAll(link);
-        tables = link.runPatiently(sql -> new Tables(sql, creating ? new Layout(sql) : found, compatibility));
+        tables = look();
     }
 
     public Link link() {
@@ -31,6 +26,10 @@ public final class Database {
 
     /** Follows a Nacos that was upgraded beside us. */
     public void lookAgain() throws SQLException {
-        tables = link.runPatiently(sql -> new Tables(sql, new Layout(sql), compatibility));
+        tables = look();
+    }
+
+    private Tables look() throws SQLException {
+        return link.runPatiently(sql -> new Tables(sql, new Layout(sql), compatibility));
     }
 }

@@ -11,7 +11,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -74,12 +76,19 @@ public enum Tenancy {
 
     /** Matches the rows of these keys, and under a loose collation some others. */
     static Text matching(Collection<ConfigKey> keys) {
+        Map<ConfigKey, List<String>> groups = new LinkedHashMap<>();
+        for (ConfigKey key : keys) {
+            groups.computeIfAbsent(new ConfigKey(key.namespace(), key.group(), ""), group -> new ArrayList<>())
+                    .add(key.dataId());
+        }
         StringJoiner text = new StringJoiner(" OR ", "(", ")");
         List<Object> parameters = new ArrayList<>();
-        for (ConfigKey key : keys) {
-            text.add("(data_id = ? AND group_id = ? AND tenant_id " + (isDefault(key) ? "IN ('', ?))" : "= ?)"));
-            parameters.addAll(List.of(key.dataId(), key.group(), key.namespace()));
-        }
+        groups.forEach((group, dataIds) -> {
+            text.add("(data_id IN (?" + ", ?".repeat(dataIds.size() - 1) + ") AND group_id = ? AND tenant_id "
+                    + (isDefault(group) ? "IN ('', ?))" : "= ?)"));
+            parameters.addAll(dataIds);
+            parameters.addAll(List.of(group.group(), group.namespace()));
+        });
         return new Text(text.toString(), parameters);
     }
 

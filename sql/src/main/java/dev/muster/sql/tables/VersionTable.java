@@ -56,18 +56,24 @@ enum VersionTable {
         return this == GRAY || (isOld() && gray.equals(gray(gray.expression(), gray.expression())));
     }
 
-    /** Selects what {@link #read} reads. */
-    String columns(Layout layout) {
-        return "id, tenant_id, group_id, data_id, " + checksum(layout) + ", "
-                + layout.dialect().toMs("gmt_create") + ", " + layout.dialect().toMs("gmt_modified") + ", "
-                + String.join(", ", served(layout));
+    /** What {@link #read} reads. The first six are those of {@link #summary}. */
+    String columns(Layout layout, boolean summed) {
+        return summary(layout, summed) + ", " + layout.dialect().toMs("gmt_create") + ", "
+                + layout.dialect().toMs("gmt_modified") + ", " + String.join(", ", served(layout));
     }
 
-    /** Of all that is served from a row. The column md5 is not, since an edit by hand leaves it as it was. */
-    String checksum(Layout layout) {
+    /**
+     * The id, the key, a checksum of all that is served from the row, and the tags. The column md5 is not served, since
+     * an edit by hand leaves it as it was.
+     */
+    String summary(Layout layout, boolean summed) {
         List<String> values = new ArrayList<>(List.of("id", "tenant_id", "gmt_create", "gmt_modified"));
         served(layout).stream().filter(column -> !column.equals("''")).forEach(values::add);
-        return layout.dialect().checksum(values);
+        String tags = this == FORMAL && layout.has(TAGS)
+                ? "(SELECT " + layout.dialect().joined("tag_name", "nid") + " FROM " + TAGS
+                        + " tags WHERE tags.id = config_info.id)"
+                : "''";
+        return "id, tenant_id, group_id, data_id, " + (summed ? layout.dialect().checksum(values) : "0") + ", " + tags;
     }
 
     /** Changes whenever Nacos writes the row, and needs no content. */
@@ -76,26 +82,26 @@ enum VersionTable {
     }
 
     Row read(ResultSet row, long checksum) throws SQLException {
-        ByteString content = content(row, 8);
+        ByteString content = content(row, 9);
         // Early versions of Nacos left the type NULL, and later ones serve that as text.
         Attributes attributes = new Attributes(
-                Objects.toString(row.getString(13), "text").intern(),
-                Sql.text(row, 9),
-                Sql.text(row, 14),
-                Sql.text(row, 20),
+                Objects.toString(row.getString(14), "text").intern(),
+                Sql.text(row, 10),
                 Sql.text(row, 15),
+                Sql.text(row, 6),
                 Sql.text(row, 16),
                 Sql.text(row, 17),
-                Sql.text(row, 10));
+                Sql.text(row, 18),
+                Sql.text(row, 11));
         Config config = new Config(
                 row.getLong(1),
                 content,
                 Config.md5Of(content),
                 attributes,
-                new Author(Sql.text(row, 11).intern(), Sql.text(row, 12).intern()),
-                row.getLong(6),
+                new Author(Sql.text(row, 12).intern(), Sql.text(row, 13).intern()),
                 row.getLong(7),
-                gray(Sql.text(row, 18), Sql.text(row, 19)));
+                row.getLong(8),
+                gray(Sql.text(row, 19), Sql.text(row, 20)));
         return new Row(this, Tenancy.key(row, 2), Sql.text(row, 2), config, checksum);
     }
 
@@ -152,11 +158,6 @@ enum VersionTable {
                 "c_schema",
                 nameColumn,
                 ruleColumn)) columns.add(layout.orEmpty(table, column));
-        columns.add(
-                this == FORMAL && layout.has(TAGS)
-                        ? "(SELECT " + layout.dialect().joined("tag_name", "nid") + " FROM " + TAGS
-                                + " tags WHERE tags.id = config_info.id)"
-                        : "''");
         return columns;
     }
 
