@@ -2,6 +2,7 @@ package dev.muster.sql;
 
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigRefusedException;
+import dev.muster.consensus.WriteFailedException;
 import dev.muster.sql.WriteQueue.Job;
 import dev.muster.sql.copy.Mirror;
 import dev.muster.sql.copy.Notice;
@@ -9,6 +10,7 @@ import dev.muster.sql.copy.Reader;
 import dev.muster.sql.jdbc.Dialect;
 import dev.muster.sql.jdbc.Layout;
 import dev.muster.sql.jdbc.Sql;
+import dev.muster.sql.jdbc.TableException;
 import dev.muster.sql.jdbc.Trouble;
 import dev.muster.sql.peers.Notices;
 import dev.muster.sql.tables.Database;
@@ -83,7 +85,7 @@ record Writer(
                     Thread.sleep(ThreadLocalRandom.current().nextLong(1L << (attempt - 1)));
                     continue;
                 }
-                if (batch.size() == 1) refuse(batch.get(0), database, trouble, Trouble.describe(e));
+                if (batch.size() == 1) batch.get(0).result().completeExceptionally(refusal(database, e));
                 else for (Job<?> job : batch) write(List.of(job));
                 return;
             }
@@ -127,24 +129,23 @@ record Writer(
         return keys;
     }
 
-    private static void refuse(Job<?> job, Database database, Trouble trouble, String words) {
-        boolean mysql = database.tables().layout().dialect() == Dialect.MYSQL;
-        String mend = mysql ? "; mend the table with: " + Layout.conversion("NAME") : "";
-        switch (trouble) {
+    private static RuntimeException refusal(Database database, SQLException failure) {
+        String words = Trouble.describe(failure);
+        String remedy = database.tables().layout().dialect() == Dialect.MYSQL && failure instanceof TableException e
+                ? "; to allow it: " + Layout.conversion(e.table())
+                : "";
+        return switch (Trouble.of(failure)) {
             case DUPLICATE ->
-                job.result()
-                        .completeExceptionally(new ConfigRefusedException(
-                                "the database's collation takes a name here for one that exists, such as one that differs only in letter case ("
-                                        + words + "); choose another name" + mend.replace("; mend", ", or mend")));
-            case MISFIT ->
-                job.result()
-                        .completeExceptionally(
-                                new ConfigRefusedException("the database cannot hold a value (" + words + ")" + mend));
+                new ConfigRefusedException("the database's collation takes a name here for one that exists, such as"
+                        + " one that differs only in letter case (" + words + ")" + remedy);
+            case MISFIT -> new ConfigRefusedException("the database cannot hold a value (" + words + ")" + remedy);
             case LOCKED ->
-                job.fail("nothing was written: another transaction in the database holds a lock on it (" + words + ")");
+                new WriteFailedException(
+                        "nothing was written: another transaction in the database holds a lock on it (" + words + ")");
             default ->
-                job.fail("nothing was written: the database " + database.link().location() + " answered: " + words);
-        }
+                new WriteFailedException(
+                        "nothing was written: the database " + database.link().location() + " answered: " + words);
+        };
     }
 
     private static void fail(List<Job<?>> batch, String why) {

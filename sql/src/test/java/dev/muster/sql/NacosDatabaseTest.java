@@ -188,7 +188,7 @@ class NacosDatabaseTest {
         ConfigKey capital = new ConfigKey("public", "G", "App.yaml");
         store.publish(publication(capital, "first")).join();
 
-        assertRefused(store.publish(publication(KEY, "second")), "letter case", "utf8mb4_bin");
+        assertRefused(store.publish(publication(KEY, "second")), "letter case", "ALTER TABLE config_info CONVERT");
         store.remove(KEY, AUTHOR).join();
 
         assertThat(store.get(KEY)).isNull();

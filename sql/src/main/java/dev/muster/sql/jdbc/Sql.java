@@ -77,15 +77,12 @@ public record Sql(Connection connection, Dialect dialect) {
         }
     }
 
-    /** Runs them in order. Neighbours with the same text share a round trip. */
-    public void executeAll(List<Text> changes) throws SQLException {
-        int next = 0;
-        while (next < changes.size()) {
-            String text = changes.get(next).sql();
-            try (PreparedStatement statement = connection.prepareStatement(text)) {
-                int end = Math.min(changes.size(), next + BATCH_ROWS);
-                for (; next < end && changes.get(next).sql().equals(text); next++) {
-                    bind(statement, changes.get(next).parameters());
+    /** Runs the statement for each list of parameters, in order and in few round trips. */
+    public void batch(String change, List<List<?>> rows) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(change)) {
+            for (List<List<?>> chunk : chunks(rows, BATCH_ROWS)) {
+                for (List<?> parameters : chunk) {
+                    bind(statement, parameters);
                     statement.addBatch();
                 }
                 statement.executeBatch();

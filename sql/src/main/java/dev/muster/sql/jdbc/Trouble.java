@@ -61,8 +61,7 @@ public enum Trouble {
     }
 
     private static SQLException cause(SQLException failure) {
-        return failure instanceof BatchUpdateException && failure.getCause() instanceof SQLException cause
-                ? cause(cause)
-                : failure;
+        boolean wraps = failure instanceof BatchUpdateException || failure instanceof TableException;
+        return wraps && failure.getCause() instanceof SQLException cause ? cause(cause) : failure;
     }
 }

@@ -4,6 +4,7 @@ import dev.muster.config.ConfigRefusedException;
 import dev.muster.sql.jdbc.Layout;
 import dev.muster.sql.jdbc.Sql;
 import dev.muster.sql.jdbc.Sql.Text;
+import dev.muster.sql.jdbc.TableException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +25,7 @@ final class Changes {
         HISTORY
     }
 
-    private record Step(Phase phase, Text text) {}
+    private record Step(Phase phase, String table, Text text) {}
 
     private static final Comparator<Step> ORDER =
             Comparator.comparing(Step::phase).thenComparing(step -> step.phase == Phase.HISTORY ? "" : step.text.sql());
@@ -48,7 +49,7 @@ final class Changes {
             columns.add(column);
             places.add(place(value, parameters));
         });
-        steps.add(new Step(phase, new Text(columns.toString() + places, parameters)));
+        steps.add(new Step(phase, table, new Text(columns.toString() + places, parameters)));
     }
 
     void update(String table, Map<String, Object> values, Text where) throws SQLException {
@@ -59,12 +60,14 @@ final class Changes {
             if (layout.has(table, column)) text.add(column + " = " + place(value, parameters));
         });
         parameters.addAll(where.parameters());
-        steps.add(new Step(Phase.ROWS, new Text(text.toString(), parameters)));
+        steps.add(new Step(Phase.ROWS, table, new Text(text.toString(), parameters)));
     }
 
     void delete(String table, Text where) {
         steps.add(new Step(
-                Phase.DELETIONS, new Text("DELETE FROM " + table + " WHERE " + where.sql(), where.parameters())));
+                Phase.DELETIONS,
+                table,
+                new Text("DELETE FROM " + table + " WHERE " + where.sql(), where.parameters())));
     }
 
     /** Throws {@link ConfigRefusedException}, but first looks whether the table has just been mended. */
@@ -89,7 +92,20 @@ final class Changes {
     }
 
     void run() throws SQLException {
-        sql.executeAll(steps.stream().sorted(ORDER).map(Step::text).toList());
+        steps.sort(ORDER);
+        int next = 0;
+        while (next < steps.size()) {
+            Step first = steps.get(next);
+            List<List<?>> rows = new ArrayList<>();
+            for (; next < steps.size() && steps.get(next).text.sql().equals(first.text.sql()); next++) {
+                rows.add(steps.get(next).text.parameters());
+            }
+            try {
+                sql.batch(first.text.sql(), rows);
+            } catch (SQLException e) {
+                throw new TableException(first.table, e);
+            }
+        }
     }
 
     private static String place(Object value, List<Object> parameters) {

@@ -47,7 +47,9 @@ public enum Engine {
                     program.toString(),
                     "--no-defaults",
                     "--user=" + System.getProperty("user.name"),
-                    "--datadir=" + folder.resolve("data")));
+                    "--datadir=" + folder.resolve("data"),
+                    // A server that starts deletes the temporary tables that it finds.
+                    "--tmpdir=" + folder));
             command.addAll(List.of(options));
             return command;
         }
