@@ -87,11 +87,11 @@ class ProtocolTest {
             writer.send(1, Op.SET_DATA, new SetDataRequest("/race", null, version))
                     .flush();
             ExistsRequest look = new ExistsRequest("/race", false);
-RawClient.Reply next = reader.send(2, Op.EXISTS, look).reply();
-while (next.xid() != EVENT) {
-assertThat(next.body().read(new Stat()).getVersion()).isEqualTo(version);
-next = reader.send(2, Op.EXISTS, look).reply();
-}
+            RawClient.Reply next = reader.send(2, Op.EXISTS, look).reply();
+            while (next.xid() != EVENT) {
+                assertThat(next.body().read(new Stat()).getVersion()).isEqualTo(version);
+                next = reader.send(2, Op.EXISTS, look).reply();
+            }
             assertThat(reader.reply().body().read(new Stat()).getVersion()).isEqualTo(version + 1);
             assertThat(writer.reply().zxid()).isEqualTo(next.zxid());
         }

@@ -28,7 +28,7 @@ class ChildrenTest {
                     name = Objects.requireNonNullElse(model.ceilingKey(name), model.firstKey());
                     children = children.replacing(model.remove(name), null);
                 }
-                assertThat(children.get(name) == model.get(name)).isTrue();
+                assertThat(children.get(name)).isSameAs(model.get(name));
             }
             assertThat(earlier.names()).isEqualTo(earlierNames);
             assertThat(children.all()).isEqualTo(List.copyOf(model.values()));

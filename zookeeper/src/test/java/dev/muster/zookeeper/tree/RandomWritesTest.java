@@ -36,7 +36,7 @@ class RandomWritesTest {
         Driver original = new Driver();
         Driver replica = new Driver();
         for (int i = 0; i < 400; i++) {
-            long session = 1 + random.nextInt(3);
+            long session = 1L + random.nextInt(3);
             int kind = random.nextInt(40);
             int op = kind == 0 ? Op.CLOSE_SESSION : kind < 8 ? Op.MULTI : OPS[random.nextInt(OPS.length)];
             byte[] request = Driver.bytes(request(op, random));
