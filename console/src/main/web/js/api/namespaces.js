@@ -5,10 +5,23 @@ const PATH = 'admin/core/namespace';
 /** @typedef {{ namespace: string, namespaceShowName: string, namespaceDesc?: string, configCount: number, created: boolean }} Namespace */
 
 /**
- * Also those that hold configs and have not been created.
+ * A namespace need not have been created to be used, so those that hold configs or services are listed too.
+ * @param {string[]} more ids to list in any case
  * @returns {Promise<Namespace[]>}
  */
-export const listNamespaces = () => get(`${PATH}/list`, { implicit: true });
+export async function listNamespaces(more) {
+  /** @type {[Namespace[], { namespaces: string[] }]} */
+  const [known, withServices] = await Promise.all([
+    get(`${PATH}/list`, { implicit: true }),
+    get('console/service-namespaces'),
+  ]);
+  const others = new Set([...withServices.namespaces, ...more]);
+  for (const { namespace } of known) others.delete(namespace);
+  return [
+    ...known,
+    ...[...others].map((id) => ({ namespace: id, namespaceShowName: id, configCount: 0, created: false })),
+  ];
+}
 
 /**
  * @param {boolean} exists

@@ -35,16 +35,12 @@ export function App() {
   return h(Fragment, null, token.use() ? h(SignedIn, { key: token.get() }) : h(Login, null), h(Toasts, null));
 }
 
-/** A namespace need not have been created to be used, so those that permissions name are offered too. */
 async function loadSession() {
-  const [account, namespaces] = await Promise.all([whoAmI(), listNamespaces()]);
-  for (const { resource } of account.permissions) {
-    const { namespace } = scopeOf(resource);
-    if (!namespace.includes('*') && !namespaces.some((known) => known.namespace === namespace)) {
-      namespaces.push({ namespace, namespaceShowName: namespace, configCount: 0, created: false });
-    }
-  }
-  return { ...account, namespaces };
+  const account = await whoAmI();
+  const permitted = account.permissions
+    .map(({ resource }) => scopeOf(resource).namespace)
+    .filter((id) => !id.includes('*'));
+  return { ...account, namespaces: await listNamespaces(permitted) };
 }
 
 function SignedIn() {
@@ -71,7 +67,8 @@ function View() {
   const view = VIEWS.find((candidate) => candidate.path === path);
   const lacksNamespace = view?.inNamespace && !param('ns');
   useEffect(() => {
-    if (path === '/') replace(session.globalAdmin ? '#/cluster' : '#/configs');
+    if (path === '/')
+      replace(session.globalAdmin ? '#/cluster' : session.namespaces.length ? '#/configs' : '#/namespaces');
     else if (lacksNamespace) replace(hrefWith({ ns: usualNamespace(session) }));
   });
   useEffect(() => {

@@ -110,6 +110,6 @@ export const common = /** @type {const} */ ({
   ],
   'namespaces.none': ['You have no permissions yet', '你还没有任何权限'],
   'namespaces.noneHint': ['Ask the administrator for a role.', '请联系管理员分配角色。'],
-  'namespaces.unnamed': ['in use, never created', '已使用，未创建'],
+  'namespaces.unnamed': ['never created', '未创建'],
   'namespaces.search': ['Name or ID', '名称或 ID'],
 });

@@ -20,7 +20,7 @@ public final class ConsoleServer extends VerticleBase {
     private static final String API = "/v3/";
 
     /** Enough for any number of operators, and few enough that this port cannot use up the clients' file descriptors. */
-    static final int MAX_CONNECTIONS = 1000;
+    private static final int MAX_CONNECTIONS = 1000;
 
     private final List<String> addresses;
     private final int port;

@@ -7,7 +7,17 @@ import { leaderOf, linkOf, standingOf } from './state.js';
 /** @typedef {{ node: Node, x: number, y: number }} Placed */
 
 const RADIUS = 26;
-const MAX_LABEL = 26;
+const MAX_LABEL = 24;
+
+/**
+ * A long host name, as in Kubernetes, is known by its first label.
+ * @param {string} address
+ */
+function shortened(address) {
+  if (address.length <= MAX_LABEL) return address;
+  const short = address.replace(/\..*:/, ':');
+  return short.length <= MAX_LABEL ? short : `…${short.slice(1 - MAX_LABEL)}`;
+}
 
 /**
  * The nodes on a ring. Each draws its own half of a link, so a link that works one way only shows as such.
@@ -18,7 +28,11 @@ export function topology(cluster) {
   const spread = count === 1 ? 0 : Math.max(1, count / 5);
   const placed = cluster.nodes.map((node, index) => {
     const angle = (2 * Math.PI * (index + (count === 2 ? 0.5 : 0))) / count;
-    return { node, x: Math.round(150 * spread * Math.sin(angle)), y: Math.round(-100 * spread * Math.cos(angle)) };
+    return {
+      node,
+      x: Math.round((count > 4 ? 190 : 150) * spread * Math.sin(angle)),
+      y: Math.round(-100 * spread * Math.cos(angle)),
+    };
   });
   const top = Math.min(-50, ...placed.map(({ y }) => y)) - 80;
   const bottom = Math.max(50, ...placed.map(({ y }) => y)) + 80;
@@ -28,6 +42,7 @@ export function topology(cluster) {
     {
       class: 'topology',
       viewBox: `${-half} ${top} ${2 * half} ${bottom - top}`,
+      style: { maxHeight: `${bottom - top}px` },
       role: 'group',
       'aria-label': t('cluster.picture'),
     },
@@ -59,7 +74,6 @@ function figure(cluster, { node, x, y }) {
   const [tone, standing] = standingOf(cluster, node);
   const { address } = node;
   const leads = address === leaderOf(cluster);
-  const label = address.length > MAX_LABEL ? `${address.slice(0, MAX_LABEL - 7)}…${address.slice(-6)}` : address;
   // Labels stand on the outer side, clear of the links.
   const labelY = y < 0 ? -RADIUS - 30 : RADIUS + 24;
   return h(
@@ -72,7 +86,7 @@ function figure(cluster, { node, x, y }) {
       d: ICONS[leads ? 'crown' : tone === 'bad' ? 'close' : 'server'],
       transform: 'scale(1.2) translate(-10 -10)',
     }),
-    h('text', { y: labelY }, label),
+    h('text', { y: labelY }, shortened(address)),
     h('text', { class: 'role', y: labelY + 16 }, standing),
   );
 }

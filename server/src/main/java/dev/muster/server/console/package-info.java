@@ -1,4 +1,4 @@
-/** What the console's cluster page shows: every node's report and recent traffic, and the doctor's findings. */
+/** What the console needs beyond the admin API: above all, every node's report and recent traffic. */
 @NullMarked
 package dev.muster.server.console;
 

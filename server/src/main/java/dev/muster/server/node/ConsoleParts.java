@@ -1,29 +1,28 @@
 package dev.muster.server.node;
 
-import static dev.muster.access.Action.READ;
 
 import dev.muster.console.ConsoleServer;
 import dev.muster.nacos.NacosPorts;
 import dev.muster.nacos.NacosServer;
-import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.Connections;
-import dev.muster.nacos.wire.Guard;
-import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Traffic;
 import dev.muster.server.admin.Reporter;
 import dev.muster.server.console.Overview;
 import dev.muster.server.console.TrafficHistory;
 import dev.muster.server.settings.ConsoleSetting;
 import dev.muster.server.settings.ConsoleSettings;
-import io.vertx.core.http.HttpMethod;
 import java.io.IOException;
+import java.util.Set;
+import dev.muster.cluster.NodeAddress;
+import dev.muster.server.console.ConsoleRoutes;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Builds the console. */
 final class ConsoleParts {
     private static final Logger logger = LoggerFactory.getLogger(ConsoleParts.class);
+    private static final Set<String> WILDCARDS = Set.of("0.0.0.0", "::");
 
     private ConsoleParts() {}
 
@@ -37,6 +36,7 @@ final class ConsoleParts {
         ConsoleSettings settings = basics.settings().console();
         if (!settings.enabled()) return () -> {};
         NacosPorts ports = basics.settings().ports().nacos();
+        ConsoleRoutes routes = new ConsoleRoutes(overview, ports, backend.naming().naming().registry());
         int port = settings.port();
         try {
             if (port == ports.mainPort() || port == ports.grpcPort())
@@ -45,7 +45,7 @@ final class ConsoleParts {
                     ports.addresses(),
                     port,
                     ports.security()::strictServer,
-                    loop -> server.newHttpEndpoint(loop, "").forConsole(routes -> addTo(routes, overview, ports))
+                    loop -> server.newHttpEndpoint(loop, "").forConsole(routes::addTo)
                             ::handle));
         } catch (IOException e) {
             String advice = "%s; choose another %s, or set %s=false"
@@ -54,29 +54,9 @@ final class ConsoleParts {
             return () -> logger.warn("This node runs without its console: {}", advice);
         }
         String scheme = ports.security().tls() == null ? "http" : "https";
-        String host = basics.settings().self().host();
-        return () -> logger.info(
-                "The console is at {}://{}:{}/", scheme, host.contains(":") ? "[" + host + "]" : host, port);
-    }
-
-    private static void addTo(Routes routes, Overview overview, NacosPorts ports) {
-        routes.add(
-                        HttpMethod.GET,
-                        Guard.anyUser(READ),
-                        (request, response) -> response.after(overview.gather(), response::data),
-                        "/v3/console/cluster")
-                .add(
-                        HttpMethod.GET,
-                        Guard.anyUser(READ),
-                        (request, response) -> response.data(Json.object(out -> {
-                            out.writeNumberField("mainPort", ports.mainPort());
-                            out.writeStringField("contextPath", ports.contextPath());
-                            out.writeBooleanField(
-                                    "tls",
-                                    ports.security().tls() != null
-                                            && !ports.security().plainMainPort());
-                        })),
-                        "/v3/console/endpoint");
+        String bound = ports.addresses().get(ports.addresses().size() - 1);
+        String host = WILDCARDS.contains(bound) ? basics.settings().self().host() : bound;
+        return () -> logger.info("The console is at {}://{}/", scheme, NodeAddress.join(host, port));
     }
 
     private static TrafficHistory.Totals totals(Backend backend) {

@@ -14,6 +14,12 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import javax.net.ssl.SSLContext;
+import dev.muster.acceptance.harness.Authority;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -73,10 +79,31 @@ class PortIT {
     }
 
     @Test
+    void hasTheTlsOfTheClientPorts() throws Exception {
+        Authority authority = new Authority(sandbox, "console");
+        Authority.Issued issued = authority.issue("127.0.0.1");
+        try (Node node = issued.secure(sandbox.node(), Authority.SERVER)
+                .set(Authority.SERVER + "mutualAuthEnable", true)
+                .set(Authority.SERVER + "trustCollectionCertFile", authority.certificate())) {
+            String url = "https://127.0.0.1:" + node.consolePort() + "/";
+            node.launch().awaitOutput("The console is at " + url);
+
+            assertThat(statusOf(url, authority.clientContext(issued))).isEqualTo(200);
+            assertThatThrownBy(() -> statusOf(url, authority.clientContext(null))).isInstanceOf(IOException.class);
+        }
+    }
+
+    @Test
     void canBeTurnedOff() throws IOException {
         try (Node node = sandbox.node().set("muster.console.enabled", false).start()) {
             assertClosed(node.consolePort());
         }
+    }
+
+    private static int statusOf(String url, SSLContext tls) throws IOException, InterruptedException {
+        return HttpClient.newBuilder().sslContext(tls).build()
+                .send(HttpRequest.newBuilder(URI.create(url)).build(), HttpResponse.BodyHandlers.discarding())
+                .statusCode();
     }
 
     private static void assertClosed(int port) {

@@ -7,6 +7,7 @@ import com.alibaba.nacos.api.exception.NacosException;
 import com.alibaba.nacos.api.naming.NamingService;
 import com.alibaba.nacos.api.naming.pojo.Instance;
 import dev.muster.acceptance.sdk.Clients;
+import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,19 @@ interface ServiceJourneys {
         tab.follow("Subscribers").sees("Nacos-Java-Client").follow("Timeline");
         provider.shutDown();
         assertThat(tab.row("Connection closed")).containsText("Removed");
+    }
+
+    @Test
+    default void aServiceInAMistypedNamespaceCanBeFound() {
+        for (String namespace : List.of("prdo", "prdo-2"))
+            for (String service : List.of("astray-a", "astray-b"))
+                stage().api().register(service, 9004, "namespaceId", namespace, "ephemeral", false);
+        Tab tab = stage().administrator("/namespaces?q=prdo").sees("2 in all", "never created");
+        tab.follow("Services").page.locator(".picker select").selectOption("prdo-2");
+        tab.sees("astray-a", "astray-b");
+
+        stage().scripts().addUser("xia", "any-password", "prdo-*:*:*", "r");
+        stage().visitor("/namespaces").signIn("xia", "any-password").sees("prdo-2", "1 in all");
     }
 
     @Test
