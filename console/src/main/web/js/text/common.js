@@ -65,8 +65,8 @@ export const common = /** @type {const} */ ({
 
   'login.action': ['Sign in', '登录'],
   'login.hint': [
-    'First time here? The administrator is nacos. Its password is MUSTER_ADMIN_PASSWORD, or else it is in a file that the node’s log names.',
-    '首次使用？管理员用户名为 nacos，密码为 MUSTER_ADMIN_PASSWORD 的值；若未设置，请查看节点日志中给出的密码文件。',
+    'First time here? The administrator is nacos. Its password is MUSTER_ADMIN_PASSWORD, or else it is in the node’s file data/admin-password.',
+    '首次使用？管理员用户名为 nacos，密码为 MUSTER_ADMIN_PASSWORD 的值；若未设置，请查看节点上的 data/admin-password 文件。',
   ],
   'login.refused': ['Wrong username or password', '用户名或密码错误'],
 

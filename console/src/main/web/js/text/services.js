@@ -13,7 +13,7 @@ export const services = /** @type {const} */ ({
     'Its settings are deleted. A service that has instances cannot be deleted.',
     '将删除该服务的设置。仍有实例的服务无法删除。',
   ],
-  'services.healthyOfAll': ['Healthy instances', '健康实例'],
+  'services.healthyOfAll': ['Healthy / all', '健康 / 全部'],
   'services.name': ['Service name', '服务名'],
   'services.none': ['No services yet', '还没有服务'],
   'services.noneHint': [

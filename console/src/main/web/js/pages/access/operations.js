@@ -5,6 +5,8 @@
  */
 const OPERATIONS = [
   [/^login$/, 'operation.login'],
+  [/^create the first administrator$/, 'operation.createUser'],
+  [/^admin reset-password$/, 'users.changePassword'],
   [/^POST .*(config\/import|\?import)$/, 'operation.import'],
   [/^POST .*(config\/clone|\?clone)$/, 'operation.clone'],
   [/^POST .*gray\/promote$/, 'gray.promote'],

@@ -91,7 +91,10 @@ export function askToClone(session, configs, afterwards) {
   ask(
     { title: t('archives.cloneTitle', { count: configs.length }), action: t('configs.clone'), run },
     namesOf(configs),
-    field(t('archives.target'), select(namespaceOptions(session, first.namespaceId), { name: 'namespace' })),
+    field(
+      t('archives.target'),
+      select(namespaceOptions(session, first.namespaceId), { name: 'namespace', value: first.namespaceId }),
+    ),
     box(
       'grid',
       field(t('group'), input('group', { placeholder: t('archives.unchanged') })),

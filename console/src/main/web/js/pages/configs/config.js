@@ -33,8 +33,8 @@ export function authorOf({ createUser, createIp }) {
   return createUser || createIp || t('somebody');
 }
 
-/** @param {ConfigKey} key */
-async function load(key) {
+/** @param {{ key: ConfigKey, tab: string }} view the tab is here so that opening one asks again */
+async function load({ key }) {
   const [config, variants] = await Promise.all([getConfig(key), listVariants(key)]);
   return { config, variants };
 }
@@ -42,7 +42,7 @@ async function load(key) {
 export function ConfigPage() {
   const session = useSession();
   const key = { namespaceId: param('ns'), groupName: param('group') || 'DEFAULT_GROUP', dataId: param('name') };
-  const loaded = useLoad(load, key, 5000);
+  const loaded = useLoad(load, { key, tab: param('tab') }, 5000);
   const config = loaded.data?.config;
   const writable = mayWrite(session, 'config', key);
   const listUrl = href('/configs', { ns: key.namespaceId });

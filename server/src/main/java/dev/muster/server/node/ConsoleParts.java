@@ -1,6 +1,6 @@
 package dev.muster.server.node;
 
-
+import dev.muster.cluster.NodeAddress;
 import dev.muster.console.ConsoleServer;
 import dev.muster.nacos.NacosPorts;
 import dev.muster.nacos.NacosServer;
@@ -8,14 +8,13 @@ import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.Connections;
 import dev.muster.nacos.wire.Traffic;
 import dev.muster.server.admin.Reporter;
+import dev.muster.server.console.ConsoleRoutes;
 import dev.muster.server.console.Overview;
 import dev.muster.server.console.TrafficHistory;
 import dev.muster.server.settings.ConsoleSetting;
 import dev.muster.server.settings.ConsoleSettings;
 import java.io.IOException;
 import java.util.Set;
-import dev.muster.cluster.NodeAddress;
-import dev.muster.server.console.ConsoleRoutes;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,7 +35,8 @@ final class ConsoleParts {
         ConsoleSettings settings = basics.settings().console();
         if (!settings.enabled()) return () -> {};
         NacosPorts ports = basics.settings().ports().nacos();
-        ConsoleRoutes routes = new ConsoleRoutes(overview, ports, backend.naming().naming().registry());
+        ConsoleRoutes routes =
+                new ConsoleRoutes(overview, ports, backend.naming().naming().registry());
         int port = settings.port();
         try {
             if (port == ports.mainPort() || port == ports.grpcPort())
@@ -45,8 +45,7 @@ final class ConsoleParts {
                     ports.addresses(),
                     port,
                     ports.security()::strictServer,
-                    loop -> server.newHttpEndpoint(loop, "").forConsole(routes::addTo)
-                            ::handle));
+                    loop -> server.newHttpEndpoint(loop, "").forConsole(routes::addTo)::handle));
         } catch (IOException e) {
             String advice = "%s; choose another %s, or set %s=false"
                     .formatted(e.getMessage(), ConsoleSetting.PORT.key(), ConsoleSetting.ENABLED.key());

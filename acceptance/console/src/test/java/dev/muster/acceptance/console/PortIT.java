@@ -3,6 +3,7 @@ package dev.muster.acceptance.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.acceptance.harness.Authority;
 import dev.muster.acceptance.harness.Http;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Prerequisites;
@@ -13,13 +14,12 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.util.List;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import javax.net.ssl.SSLContext;
-import dev.muster.acceptance.harness.Authority;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -89,7 +89,8 @@ class PortIT {
             node.launch().awaitOutput("The console is at " + url);
 
             assertThat(statusOf(url, authority.clientContext(issued))).isEqualTo(200);
-            assertThatThrownBy(() -> statusOf(url, authority.clientContext(null))).isInstanceOf(IOException.class);
+            assertThatThrownBy(() -> statusOf(url, authority.clientContext(null)))
+                    .isInstanceOf(IOException.class);
         }
     }
 
@@ -101,7 +102,9 @@ class PortIT {
     }
 
     private static int statusOf(String url, SSLContext tls) throws IOException, InterruptedException {
-        return HttpClient.newBuilder().sslContext(tls).build()
+        return HttpClient.newBuilder()
+                .sslContext(tls)
+                .build()
                 .send(HttpRequest.newBuilder(URI.create(url)).build(), HttpResponse.BodyHandlers.discarding())
                 .statusCode();
     }
