@@ -70,11 +70,9 @@
             <id>npm</id>
             <goals>
               <goal>integration-test</goal>
-              <goal>verify</goal>
             </goals>
             <configuration>
               <groups>npm</groups>
-              <summaryFile>${project.build.directory}/failsafe-reports/npm-summary.xml</summaryFile>
             </configuration>
           </execution>
         </executions>

@@ -41,7 +41,10 @@ interface ConfigJourneys {
     @Test
     default void anEditReachesAnSdkListenerAndCanBeTakenBack() throws NacosException {
         AtomicReference<String> held = listenTo("orders.yaml");
-        Tab tab = stage().administrator("/configs").click("New config").fill("Data ID", "orders.yaml");
+        Tab tab = stage().administrator("/configs")
+                .click("New config")
+                .sees("Review and publish")
+                .fill("Data ID", "orders.yaml");
         tab.write("pool: 10\nname: 订单\n")
                 .sees("Valid YAML")
                 .click("Review and publish")
