@@ -15,8 +15,18 @@
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>
-      <artifactId>muster-consensus</artifactId>
+      <artifactId>muster-access</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-grpc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java-util</artifactId>
+      <version>${protobuf.version}</version>
     </dependency>
     <dependency>
       <groupId>org.pcollections</groupId>

@@ -3,10 +3,18 @@ package dev.muster.etcd.store;
 import com.google.protobuf.ByteString;
 import dev.muster.consensus.Stamp;
 import dev.muster.consensus.StateMachine;
+import dev.muster.etcd.api.AlarmRequest;
+import dev.muster.etcd.api.LoadRequest;
+import dev.muster.etcd.api.Member;
 import dev.muster.etcd.api.ResponseOp;
 import dev.muster.etcd.format.Stored;
+import dev.muster.etcd.store.State.Alarm;
+import dev.muster.grpc.StatusException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.pcollections.TreePMap;
 
 /** Applies etcd's commands from the log. */
 public final class EtcdMachine implements StateMachine<EtcdMachine.Result> {
@@ -15,21 +23,46 @@ public final class EtcdMachine implements StateMachine<EtcdMachine.Result> {
 
     /** What a command's proposer is told. */
     public interface Result {
-        /** Throws {@link EtcdException} if the command was refused. */
+        /** Throws {@link StatusException} if the command was refused. */
         Transaction.Done orThrow();
     }
 
-    private final Runnable changed;
-    private volatile KeySpace space = KeySpace.empty();
+    /** Runs on the log's thread, and must not block. */
+    public interface Listener {
+        /** A new state is visible. */
+        default void changed() {}
 
-    /** {@code changed} runs after each change, on the log's thread, and must not block. */
-    public EtcdMachine(Runnable changed) {
-        this.changed = changed;
+        /** History is about to go. This is the last key space that has it. */
+        default void compacting(KeySpace whole) {}
+
+        /** The lease was granted, or is gone. */
+        default void leaseChanged(long id) {}
+
+        /** Any lease may have changed. */
+        default void replaced() {}
+    }
+
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+    private volatile State state = State.empty();
+
+    /** Any thread. */
+    public void listen(Listener listener) {
+        listeners.add(listener);
+    }
+
+    /** Any thread. */
+    public State state() {
+        return state;
     }
 
     /** Any thread. */
     public KeySpace space() {
-        return space;
+        return state.space();
+    }
+
+    /** What keys and leases may take of a quota. The rest is left for history, so that watchers of a full store can resume. */
+    public static long roomForKeys(long quotaBytes) {
+        return quotaBytes - quotaBytes / 8;
     }
 
     @Override
@@ -46,9 +79,8 @@ public final class EtcdMachine implements StateMachine<EtcdMachine.Result> {
     public Result apply(ByteString bytes, Stamp stamp) throws IOException {
         try {
             Transaction.Done done = run(Stored.Command.parseFrom(bytes), stamp);
-            publish(done.after());
             return () -> done;
-        } catch (EtcdException refusal) {
+        } catch (StatusException refusal) {
             return () -> {
                 throw refusal;
             };
@@ -56,54 +88,127 @@ public final class EtcdMachine implements StateMachine<EtcdMachine.Result> {
     }
 
     private Transaction.Done run(Stored.Command command, Stamp stamp) throws IOException {
-        Transaction.Done done = switch (command.getActionCase()) {
-            case OPERATION -> Transaction.run(space, command.getOperation());
-            case COMPACT -> plain(space.compact(command.getCompact()));
-            case GRANT -> plain(grant(command.getGrant(), stamp));
-            case REVOKE -> plain(revoke(command.getRevoke()));
+        switch (command.getActionCase()) {
+            case OPERATION -> {
+                state.accounts().require(command.getCaller(), command.getOperation(), space());
+                Transaction.Done done = Transaction.run(space(), command.getOperation());
+                store(done.after(), done.puts(), command.getQuotaBytes());
+                return done;
+            }
+            case COMPACT -> compact(command);
+            case GRANT -> grant(command, stamp);
+            case REVOKE -> revoke(command);
+            case ACCOUNT ->
+                publish(state.with(new AccountEditor(state.accounts(), command.getCaller(), stamp.index())
+                        .apply(command.getAccount())));
+            case ANNOUNCE -> announce(command.getAnnounce());
+            case ALARM -> alarm(command);
+            case LOAD -> load(command, stamp);
             case ACTION_NOT_SET -> throw new IOException("an etcd command was written by a newer Muster");
-        };
-        if ((done.puts() || command.hasGrant()) && done.after().bytes() > command.getQuotaBytes())
+        }
+        return new Transaction.Done(space(), ResponseOp::getDefaultInstance, false);
+    }
+
+    /** Holds the quota: by refusing what adds to a full store, and by giving up the older half of the history. */
+    private void store(KeySpace after, boolean adds, long quotaBytes) {
+        State next = state;
+        long growth = after.keptBytes() - space().keptBytes();
+        if (adds && next.alarm() == Alarm.RAISED) throw EtcdError.NO_SPACE.exception();
+        if (growth > 0 && after.keptBytes() > roomForKeys(quotaBytes)) {
+            publish(next.with(Alarm.FULL));
             throw EtcdError.NO_SPACE.exception();
-        return done;
+        }
+        if (next.alarm() == Alarm.FULL && growth != 0) next = next.with(Alarm.NONE);
+        if (adds && next.importing().isUnderWay()) next = next.with(Import.none());
+        if (after.bytes() <= quotaBytes) publish(next.with(after));
+        else publishCompacted(after, next.with(after.compactTo(Math.max(quotaBytes - after.keptBytes(), 0) / 2)));
     }
 
-    private KeySpace grant(Stored.Lease lease, Stamp stamp) {
-        if (space.leases().containsKey(lease.getId())) throw EtcdError.LEASE_EXISTS.exception();
-        return space.withLease(lease.getId(), lease.getTtlSeconds(), stamp.index());
+    private void compact(Stored.Command command) {
+        state.accounts().requireRoot(command.getCaller());
+        publishCompacted(space(), state.with(space().compact(command.getCompact())));
     }
 
-    private KeySpace revoke(Stored.Revoke revoke) {
-        Lease lease = space.leases().get(revoke.getId());
+    private void grant(Stored.Command command, Stamp stamp) {
+        Stored.Lease lease = command.getGrant();
+        state.accounts().requireLogin(command.getCaller());
+        long ttl = Lease.grantable(lease.getTtlSeconds());
+        if (space().leases().containsKey(lease.getId())) throw EtcdError.LEASE_EXISTS.exception();
+        store(space().withLease(lease.getId(), ttl, stamp.index()), true, command.getQuotaBytes());
+        listeners.forEach(listener -> listener.leaseChanged(lease.getId()));
+    }
+
+    private void revoke(Stored.Command command) {
+        Stored.Revoke revoke = command.getRevoke();
+        Lease lease = space().leases().get(revoke.getId());
+        state.accounts().requireLease(command.getCaller(), lease, true);
         if (lease == null || (revoke.getGrantIndex() != 0 && revoke.getGrantIndex() != lease.grantIndex()))
             throw EtcdError.LEASE_NOT_FOUND.exception();
-        return space.withoutLease(lease);
+        store(space().withoutLease(lease), false, command.getQuotaBytes());
+        listeners.forEach(listener -> listener.leaseChanged(revoke.getId()));
     }
 
-    private static Transaction.Done plain(KeySpace after) {
-        return new Transaction.Done(after, ResponseOp::getDefaultInstance, false);
+    private void announce(Stored.Announcement announcement) {
+        Member member = announcement.getMember();
+        TreePMap<Long, Member> members = state.members();
+        for (long id : members.keySet()) {
+            if (!announcement.getMembersList().contains(id)) members = members.minus(id);
+        }
+        publish(state.with(
+                member.getClientURLsCount() == 0
+                        ? members.minus(member.getID())
+                        : members.plus(member.getID(), member)));
     }
 
-    private void publish(KeySpace next) {
-        space = next;
-        changed.run();
+    private void alarm(Stored.Command command) {
+        state.accounts().requireRoot(command.getCaller());
+        publish(state.with(
+                command.getAlarm().getAction() == AlarmRequest.AlarmAction.ACTIVATE ? Alarm.RAISED : Alarm.NONE));
+    }
+
+    private void load(Stored.Command command, Stamp stamp) {
+        LoadRequest part = command.getLoad();
+        state.accounts().requireRoot(command.getCaller());
+        if (state.importing().has(part)) return;
+        Import grown = state.importing().plus(part, space(), stamp.index());
+        if (grown.staged().keptBytes() > roomForKeys(command.getQuotaBytes())) {
+            publish(state.with(Import.none()));
+            throw EtcdError.NO_SPACE.exception();
+        }
+        if (!grown.done()) publish(state.with(grown));
+        else replace(state.with(grown.replacing(space())).with(grown.emptied()));
+    }
+
+    private void publishCompacted(KeySpace whole, State next) {
+        listeners.forEach(listener -> listener.compacting(whole));
+        publish(next);
+    }
+
+    private void replace(State next) {
+        publish(next);
+        listeners.forEach(Listener::replaced);
+    }
+
+    private void publish(State next) {
+        state = next;
+        listeners.forEach(Listener::changed);
     }
 
     @Override
     public Image capture() {
-        KeySpace captured = space;
-        return out -> KeyImage.write(captured, out);
+        return state::write;
     }
 
     @Override
     public void restore(InputStream image) throws IOException {
-        publish(KeyImage.read(image));
+        replace(State.read(image));
     }
 
     /** Watchers of the lost cluster are told that their revision is compacted, and so read everything again. */
     @Override
     public void restoredFromBackup(long timeMs) {
+        KeySpace space = space();
         long ahead = Math.max(space.revision() + 1, timeMs * REVISIONS_PER_MS);
-        publish(space.at(ahead, space.compacted()).compact(ahead));
+        replace(state.with(space.at(ahead, space.compacted()).compact(ahead)).with(TreePMap.<Long, Member>empty()));
     }
 }

@@ -9,8 +9,6 @@ import java.util.List;
 
 /** Writes and reads a {@link KeySpace} in the snapshot layout that {@code stored_etcd.proto} describes. */
 final class KeyImage {
-    private static final int FORMAT_VERSION = 1;
-
     private KeyImage() {}
 
     static void write(KeySpace space, OutputStream out) throws IOException {
@@ -18,7 +16,6 @@ final class KeyImage {
         List<Version> unchanged = space.live().values().stream()
                 .filter(version -> version.position < history.start())
                 .toList();
-        out.write(FORMAT_VERSION);
         Stored.Head.newBuilder()
                 .setRevision(space.revision())
                 .setCompacted(space.compacted())
@@ -46,9 +43,6 @@ final class KeyImage {
     }
 
     static KeySpace read(InputStream in) throws IOException {
-        int format = in.read();
-        if (format != FORMAT_VERSION)
-            throw new IOException("etcd data has format " + format + "; this Muster reads " + FORMAT_VERSION);
         Stored.Head head = Stored.Head.parseDelimitedFrom(in);
         KeySpace space = KeySpace.empty();
         for (long i = 0; i < head.getLeases(); i++) {

@@ -18,6 +18,8 @@ public record KeySpace(
         History history,
         TreePMap<Long, Lease> leases,
         long liveBytes) {
+    private static final int SHORTCUT_STEPS = 1000;
+
     public static KeySpace empty() {
         return new KeySpace(
                 1, -1, TreePMap.empty(Span.ORDER), TreePMap.empty(Span.ORDER), new History(), TreePMap.empty(), 0);
@@ -25,7 +27,26 @@ public record KeySpace(
 
     /** What counts toward the quota. */
     public long bytes() {
-        return liveBytes + history.bytes() + (long) Version.OVERHEAD_BYTES * leases.size();
+        return keptBytes() + history.bytes();
+    }
+
+    /** What no compaction frees. */
+    public long keptBytes() {
+        return liveBytes + (long) Version.OVERHEAD_BYTES * leases.size();
+    }
+
+    /** No change to the span, of that revision or a later one, lies before this position. It saves a watcher the search. */
+    public long firstPosition(Span span, long from) {
+        long start = history.positionOf(from);
+        if (!span.single) return start;
+        long first = history.end();
+        Version version = latest(span.from);
+        for (int steps = 0; version != null && version.position >= start; steps++) {
+            if (steps == SHORTCUT_STEPS) return start;
+            first = version.position;
+            version = history.before(first);
+        }
+        return first;
     }
 
     /** Throws unless the revision can be read. Zero or less means the present. */
@@ -123,6 +144,16 @@ public record KeySpace(
             if (dropped.isDeletion() && dropped.equals(marks.get(dropped.key))) marks = marks.minus(dropped.key);
         }
         return new KeySpace(revision, lowest, live, marks, history.from(kept), leases, liveBytes);
+    }
+
+    /** Drops the oldest history until the rest takes no more than that, or is of the present revision alone. */
+    KeySpace compactTo(long historyBytes) {
+        long excess = history.bytes() - historyBytes;
+        long position = history.start();
+        while (excess > 0 && position < history.end()) excess -= history.bytesAt(position++);
+        if (position == history.start()) return this;
+        long lowest = Math.min(revision, history.after(position - 1).modified + 1);
+        return lowest > compacted ? compact(lowest) : this;
     }
 
     private KeySpace withLeases(TreePMap<Long, Lease> changed) {

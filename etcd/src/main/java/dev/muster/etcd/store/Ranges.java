@@ -2,20 +2,24 @@ package dev.muster.etcd.store;
 
 import dev.muster.etcd.api.RangeRequest;
 import dev.muster.etcd.api.RangeResponse;
+import dev.muster.grpc.StatusException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /** Answers range requests. A page in key order costs its own size, however many keys follow it. */
 public final class Ranges {
+    private static final int QUICK_KEYS = 512;
+
     private Ranges() {}
 
-    /** The header is left to the caller. Throws {@link EtcdException} for a revision that cannot be read. */
+    /** The header is left to the caller. Throws {@link StatusException} for a revision that cannot be read. */
     public static RangeResponse.Builder read(KeySpace space, RangeRequest request) {
         long revision = space.checkReadable(request.getRevision());
         Span span = new Span(request.getKey(), request.getRangeEnd());
@@ -49,6 +53,33 @@ public final class Ranges {
         for (int i = 0; i < Math.min(limit, found.size()); i++)
             response.addKvs(found.get(i).toKeyValue(!request.getKeysOnly()));
         return response.setMore(found.size() > limit);
+    }
+
+    /** Whether {@link #read} has so little to look at that an event loop may call it. */
+    public static boolean isQuick(KeySpace space, RangeRequest request) {
+        if (request.getRevision() > 0 && request.getRevision() != space.revision()) return false;
+        if (request.getRangeEnd().isEmpty() || request.getCountOnly()) return true;
+        long filters = request.getMinModRevision()
+                | request.getMaxModRevision()
+                | request.getMinCreateRevision()
+                | request.getMaxCreateRevision();
+        boolean page = filters == 0 && request.getSortTarget() == RangeRequest.SortTarget.KEY && request.getLimit() > 0;
+        return (page && request.getLimit() <= QUICK_KEYS)
+                || new Span(request.getKey(), request.getRangeEnd())
+                                .of(space.live())
+                                .size()
+                        <= QUICK_KEYS;
+    }
+
+    /** A checksum of all keys as they were at a readable revision. It is the same on every node. */
+    public static int hash(KeySpace space, long revision) {
+        CRC32C checksum = new CRC32C();
+        Merge keys = new Merge(space.live(), space.deleted(), 1);
+        for (Version latest = keys.next(); latest != null; latest = keys.next()) {
+            Version version = space.asOf(latest, revision);
+            if (version != null) checksum.update(version.toKeyValue(true).toByteArray());
+        }
+        return (int) checksum.getValue();
     }
 
     /** For the past it walks whichever is shorter: the keys, or the changes since. */

@@ -5,6 +5,7 @@ import dev.muster.etcd.api.PutRequest;
 import dev.muster.etcd.api.RangeRequest;
 import dev.muster.etcd.api.RequestOp;
 import dev.muster.etcd.api.TxnRequest;
+import dev.muster.grpc.StatusException;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +19,30 @@ public final class Requests {
     /** In each list of a transaction. A nested one has what its parent's longest list leaves. */
     public static final int MAX_OPERATIONS = 128;
 
+    /** Of a request that goes to the log. */
+    public static final int MAX_BYTES = 1536 * 1024;
+
     private Requests() {}
+
+    /** Whether its answer is quick to find, whatever the store holds. */
+    public static boolean isQuick(RequestOp operation) {
+        return switch (operation.getRequestCase()) {
+            case REQUEST_RANGE ->
+                operation.getRequestRange().getRangeEnd().isEmpty()
+                        && operation.getRequestRange().getRevision() <= 0;
+            case REQUEST_DELETE_RANGE ->
+                operation.getRequestDeleteRange().getRangeEnd().isEmpty()
+                        || !operation.getRequestDeleteRange().getPrevKv();
+            case REQUEST_TXN -> {
+                TxnRequest txn = operation.getRequestTxn();
+                yield txn.getCompareList().stream()
+                                .allMatch(compare -> compare.getRangeEnd().isEmpty())
+                        && txn.getSuccessList().stream().allMatch(Requests::isQuick)
+                        && txn.getFailureList().stream().allMatch(Requests::isQuick);
+            }
+            case REQUEST_PUT, REQUEST_NOT_SET -> true;
+        };
+    }
 
     /** Whether any branch has a put or a delete. */
     public static boolean writes(RequestOp operation) {
@@ -28,7 +52,7 @@ public final class Requests {
                 || txn.getFailureList().stream().anyMatch(Requests::writes);
     }
 
-    /** Throws {@link EtcdException} for an operation that etcd would refuse. */
+    /** Throws {@link StatusException} for an operation that etcd would refuse. */
     public static void check(RequestOp operation) {
         check(operation, MAX_OPERATIONS);
         if (operation.hasRequestTxn()) {

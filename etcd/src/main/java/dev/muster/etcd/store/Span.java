@@ -25,12 +25,38 @@ public final class Span {
         else to = end.size() == 1 && end.byteAt(0) == 0 ? null : end.toByteArray();
     }
 
+    /** The end of the range that holds every key with the prefix. */
+    public static ByteString endOfPrefix(ByteString prefix) {
+        byte[] end = prefix.toByteArray();
+        for (int last = end.length - 1; last >= 0; last--) {
+            if (++end[last] != 0) return ByteString.copyFrom(end, 0, last + 1);
+        }
+        return ByteString.copyFrom(new byte[1]);
+    }
+
     public boolean isEmpty() {
         return to != null && ORDER.compare(from, to) >= 0;
     }
 
     public boolean contains(Version version) {
-        return ORDER.compare(from, version.key) <= 0 && (to == null || ORDER.compare(version.key, to) < 0);
+        return !startsAfter(version) && endsAfter(version);
+    }
+
+    public boolean startsAfter(Version version) {
+        return ORDER.compare(from, version.key) > 0;
+    }
+
+    public boolean endsAfter(Version version) {
+        return to == null || ORDER.compare(version.key, to) < 0;
+    }
+
+    public static int compareStarts(Span one, Span other) {
+        return ORDER.compare(one.from, other.from);
+    }
+
+    public static int compareEnds(Span one, Span other) {
+        if (one.to == null || other.to == null) return Boolean.compare(one.to == null, other.to == null);
+        return ORDER.compare(one.to, other.to);
     }
 
     /** Takes logarithmic time, and so does the size of the result. */

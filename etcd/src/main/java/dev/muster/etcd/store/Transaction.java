@@ -11,6 +11,7 @@ import dev.muster.etcd.api.ResponseHeader;
 import dev.muster.etcd.api.ResponseOp;
 import dev.muster.etcd.api.TxnRequest;
 import dev.muster.etcd.api.TxnResponse;
+import dev.muster.grpc.StatusException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class Transaction {
     private final KeySpace initial;
     private KeySpace space;
     private boolean puts;
-    private @Nullable EtcdException unreadable;
+    private @Nullable StatusException unreadable;
 
     /**
      * What came of an operation.
@@ -40,7 +41,7 @@ public final class Transaction {
         space = initial;
     }
 
-    /** Throws {@link EtcdException}. An operation that {@link Requests#writes} may run only in the state machine. */
+    /** Throws {@link StatusException}. An operation that {@link Requests#writes} may run only in the state machine. */
     public static Done run(KeySpace space, RequestOp operation) {
         Transaction transaction = new Transaction(space);
         Supplier<ResponseOp> answer = transaction.run(operation);
@@ -61,7 +62,7 @@ public final class Transaction {
     private Supplier<ResponseOp> range(RangeRequest request) {
         try {
             initial.checkReadable(request.getRevision());
-        } catch (EtcdException e) {
+        } catch (StatusException e) {
             // As in etcd, the refusal of a put comes first.
             if (unreadable == null) unreadable = e;
         }

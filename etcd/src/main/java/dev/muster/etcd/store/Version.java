@@ -50,7 +50,7 @@ public final class Version {
                 position);
     }
 
-    static boolean exists(@Nullable Version version) {
+    public static boolean exists(@Nullable Version version) {
         return version != null && !version.isDeletion();
     }
 
@@ -62,11 +62,16 @@ public final class Version {
         return modified;
     }
 
+    /** Zero for a deletion. */
+    public long createRevision() {
+        return created;
+    }
+
     public ByteString key() {
         return UnsafeByteOperations.unsafeWrap(key);
     }
 
-    long bytes() {
+    public long bytes() {
         return (long) key.length + value.length + OVERHEAD_BYTES;
     }
 

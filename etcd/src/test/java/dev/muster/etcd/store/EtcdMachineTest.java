@@ -1,19 +1,18 @@
 package dev.muster.etcd.store;
 
+import static dev.muster.etcd.store.Commands.apply;
+import static dev.muster.etcd.store.Commands.bytes;
+import static dev.muster.etcd.store.Commands.command;
+import static dev.muster.etcd.store.Commands.copy;
+import static dev.muster.etcd.store.Commands.delete;
+import static dev.muster.etcd.store.Commands.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.protobuf.ByteString;
-import dev.muster.consensus.Stamp;
-import dev.muster.etcd.api.DeleteRangeRequest;
 import dev.muster.etcd.api.KeyValue;
-import dev.muster.etcd.api.PutRequest;
 import dev.muster.etcd.api.RangeRequest;
 import dev.muster.etcd.api.RangeResponse;
-import dev.muster.etcd.api.RequestOp;
 import dev.muster.etcd.format.Stored;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,51 +25,12 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class EtcdMachineTest {
-    private static final long QUOTA = 1 << 30;
-
-    private static ByteString bytes(String text) {
-        return ByteString.copyFromUtf8(text);
-    }
-
-    private static Stored.Command.Builder command() {
-        return Stored.Command.newBuilder().setQuotaBytes(QUOTA);
-    }
-
-    private static Stored.Command.Builder put(String key, String value, long lease) {
-        return command()
-                .setOperation(RequestOp.newBuilder()
-                        .setRequestPut(PutRequest.newBuilder()
-                                .setKey(bytes(key))
-                                .setValue(bytes(value))
-                                .setLease(lease)));
-    }
-
-    private static Stored.Command.Builder delete(String key, String end) {
-        return command()
-                .setOperation(RequestOp.newBuilder()
-                        .setRequestDeleteRange(DeleteRangeRequest.newBuilder()
-                                .setKey(bytes(key))
-                                .setRangeEnd(bytes(end))));
-    }
-
-    private static void apply(EtcdMachine machine, Stored.Command.Builder command) throws IOException {
-        machine.apply(command.build().toByteString(), new Stamp(1, 0)).orThrow();
-    }
-
-    private static EtcdMachine copy(EtcdMachine machine) throws IOException {
-        ByteArrayOutputStream image = new ByteArrayOutputStream();
-        machine.capture().writeTo(image);
-        EtcdMachine copy = new EtcdMachine(() -> {});
-        copy.restore(new ByteArrayInputStream(image.toByteArray()));
-        return copy;
-    }
-
     /** The model keeps a whole copy of the keys for every revision. */
     @Property(seed = "1", tries = 12)
     void everyReadableRevisionMatchesAPlainModel(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         Supplier<String> anyKey = () -> "k" + random.nextInt(40);
-        EtcdMachine machine = new EtcdMachine(() -> {});
+        EtcdMachine machine = new EtcdMachine();
         List<TreeMap<String, KeyValue>> model = new ArrayList<>(List.of(new TreeMap<>(), new TreeMap<>()));
         int compacted = 1;
         boolean leased = false;
@@ -140,7 +100,7 @@ class EtcdMachineTest {
 
     @Test
     void aDeletionAtTheCompactedRevisionStaysInTheHistoryOfACopy() throws IOException {
-        EtcdMachine machine = new EtcdMachine(() -> {});
+        EtcdMachine machine = new EtcdMachine();
         apply(machine, put("a", "1", 0));
         apply(machine, delete("a", ""));
         apply(machine, command().setCompact(3));
@@ -150,22 +110,40 @@ class EtcdMachineTest {
     }
 
     @Test
-    void aFullStoreTakesDeletionsAndWritesAgainOnceCompacted() throws IOException {
-        EtcdMachine machine = new EtcdMachine(() -> {});
-        apply(machine, put("a", "x".repeat(1000), 0).setQuotaBytes(2000));
-        assertThatThrownBy(() -> apply(machine, put("b", "x".repeat(1000), 0).setQuotaBytes(2000)))
-                .hasMessageContaining("space exceeded");
-        apply(machine, delete("a", "").setQuotaBytes(2000));
-        apply(machine, put("small", "", 0).setQuotaBytes(2000));
-        apply(machine, command().setCompact(4));
-        apply(machine, put("b", "x".repeat(1000), 0).setQuotaBytes(2000));
+    void aFullStoreTakesDeletionsAndThenWritesAgain() throws IOException {
+        EtcdMachine machine = new EtcdMachine();
+        apply(machine, put("a", "x".repeat(1000), 0).setQuotaBytes(2500));
+        assertThatThrownBy(() -> apply(machine, put("b", "x".repeat(1000), 0).setQuotaBytes(2500)))
+                .hasMessage("etcdserver: mvcc: database space exceeded");
+        assertThat(copy(machine).state().alarm()).isEqualTo(State.Alarm.FULL);
+        apply(machine, delete("a", "").setQuotaBytes(2500));
+        assertThat(machine.state().alarm()).isEqualTo(State.Alarm.NONE);
+        apply(machine, put("b", "x".repeat(1000), 0).setQuotaBytes(2500));
 
-        assertThat(machine.space().revision()).isEqualTo(5);
+        assertThat(machine.space().revision()).isEqualTo(4);
+    }
+
+    @Test
+    void historyGivesWayToTheQuotaInTheSameWayOnEveryReplica() throws IOException {
+        EtcdMachine machine = new EtcdMachine();
+        for (int i = 0; i < 1000; i++) {
+            EtcdMachine restarted = copy(machine);
+            Stored.Command.Builder put =
+                    put("k" + i % 7, "x".repeat(i % 300), 0).setQuotaBytes(20_000);
+            apply(machine, put);
+            apply(restarted, put);
+            KeySpace space = machine.space();
+            assertThat(space.bytes()).isLessThanOrEqualTo(20_000);
+            assertThat(space.revision() - space.compacted()).isGreaterThan(Math.min(i, 15));
+            assertThat(restarted.space().compacted()).isEqualTo(space.compacted());
+            assertThat(Ranges.hash(restarted.space(), space.revision() - 1))
+                    .isEqualTo(Ranges.hash(space, space.revision() - 1));
+        }
     }
 
     @Test
     void aRestoreMovesTheRevisionAheadAndCompacts() throws IOException {
-        EtcdMachine machine = new EtcdMachine(() -> {});
+        EtcdMachine machine = new EtcdMachine();
         apply(machine, put("a", "1", 0));
         machine.restoredFromBackup(1_800_000_000_000L);
 

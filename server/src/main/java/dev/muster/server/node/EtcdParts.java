@@ -1,19 +1,135 @@
 package dev.muster.server.node;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.access.login.PasswordChecks;
+import dev.muster.cluster.NodeAddress;
+import dev.muster.cluster.tls.Tls;
 import dev.muster.consensus.LogNode;
 import dev.muster.consensus.StateMachine;
+import dev.muster.etcd.api.Member;
+import dev.muster.etcd.duty.Duties;
+import dev.muster.etcd.port.EtcdPort;
+import dev.muster.etcd.port.Figure;
+import dev.muster.etcd.port.PortOptions;
+import dev.muster.etcd.store.EtcdMachine;
+import dev.muster.etcd.store.Store;
 import dev.muster.nacos.wire.Backend;
+import dev.muster.nacos.wire.Connections;
 import dev.muster.server.admin.Reporter;
+import dev.muster.server.settings.EtcdSetting;
+import dev.muster.server.settings.EtcdSettings;
+import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Builds etcd's store, which every node runs, and its port if the settings ask for it. */
 final class EtcdParts {
-    EtcdParts(Basics basics) {}
+    private static final Logger logger = LoggerFactory.getLogger(EtcdParts.class);
 
-    List<StateMachine<?>> machines() {
-        return List.of();
+    private final Basics basics;
+    private final EtcdSettings settings;
+    private final EtcdMachine machine = new EtcdMachine();
+    private @Nullable Store store;
+    private @Nullable EtcdPort port;
+
+    EtcdParts(Basics basics) {
+        this.basics = basics;
+        settings = basics.settings().etcd();
     }
 
-    void start(LogNode log, Backend backend, Reporter reporter, int eventLoops) throws IOException {}
+    List<StateMachine<?>> machines() {
+        return List.of(machine);
+    }
+
+    /** For views: {@code state()} is immutable, and {@code Ranges.read} pages through it. Valid after {@link #start}. */
+    Store store() {
+        return requireNonNull(store);
+    }
+
+    /** Any thread. Valid after {@link #start}. */
+    List<Figure> figures() {
+        return Figure.of(store(), port == null ? 0 : port.watchers());
+    }
+
+    @SuppressWarnings("UnusedVariable") // Node starts every protocol alike
+    void start(LogNode log, Backend backend, Reporter reporter, int eventLoops) throws IOException {
+        store = new Store(log, machine, settings.quotaBytes());
+        PortOptions options = settings.port();
+        if (options == null) basics.own(new Duties(store, settings.retention(), null, null));
+        else open(options, backend.calls().connections(), eventLoops);
+    }
+
+    private void open(PortOptions options, Connections connections, int eventLoops) throws IOException {
+        ExecutorService hashThread =
+                Executors.newSingleThreadExecutor(task -> new Thread(task, "muster-etcd-passwords"));
+        basics.own(hashThread::shutdownNow);
+        PasswordChecks passwords = new PasswordChecks(hashThread);
+        Member card = card(options);
+        String rootPassword = options.rootPassword();
+        basics.own(new Duties(
+                store(),
+                settings.retention(),
+                card,
+                rootPassword == null ? null : () -> passwords.hash(rootPassword, InetAddress.getLoopbackAddress())));
+        Tls tls = options.tls();
+        if (tls != null
+                && !tls.equals(basics.settings().ports().nacos().security().tls())) tls.renewOn(basics.vertx());
+        boolean trusted = settings.loopbackOnly()
+                && !options.needsCertificates()
+                && basics.settings().access().exposure().isOpenOnLoopback();
+        EtcdPort opened =
+                new EtcdPort(options, store(), card, passwords, trusted, new Doorway(connections), eventLoops);
+        port = opened;
+        basics.deploy(opened);
+        logger.info("etcd clients are served at {}", String.join(" and ", card.getClientURLsList()));
+        if (options.needsAuth()
+                && rootPassword == null
+                && !machine.state().accounts().enabled()) {
+            logger.warn(
+                    "The etcd port is reachable from other machines, so it refuses every call while etcd's auth is off. Set {} or {}, or open it to everybody with {}=true",
+                    EtcdSetting.ROOT_PASSWORD.key(),
+                    EtcdSetting.TLS_AUTHORITIES.key(),
+                    EtcdSetting.OPEN.key());
+        }
+    }
+
+    private Member card(PortOptions options) {
+        NodeAddress self = basics.settings().self();
+        String first = options.addresses().get(0);
+        boolean own =
+                options.addresses().equals(basics.settings().ports().nacos().addresses())
+                        || NetUtil.createInetAddressFromIpAddressString(first).isAnyLocalAddress();
+        return Member.newBuilder()
+                .setID(store().log().status().self().value())
+                .setName(settings.name().isEmpty() ? self.toString() : settings.name())
+                .addPeerURLs(url(basics.settings().ports().peerTls(), self.host(), self.peerPort()))
+                .addAllClientURLs(
+                        settings.clientUrls().isEmpty()
+                                ? List.of(url(options.tls(), own ? self.host() : first, options.port()))
+                                : settings.clientUrls())
+                .build();
+    }
+
+    private static String url(@Nullable Tls tls, String host, int port) {
+        return (tls == null ? "http://" : "https://") + NodeAddress.join(host, port);
+    }
+
+    private record Doorway(Connections connections) implements EtcdPort.Doorway {
+        @Override
+        public boolean admit() {
+            return connections.admit();
+        }
+
+        @Override
+        public void closed() {
+            connections.closed();
+        }
+    }
 }

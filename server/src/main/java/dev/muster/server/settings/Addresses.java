@@ -24,7 +24,9 @@ public final class Addresses {
 
     /** Where a command on this machine finds the node that these settings describe. */
     public static NodeAddress local(Settings settings) {
-        InetAddress first = settings.has(NodeSetting.BIND) ? stated(settings).get(0) : null;
+        InetAddress first = settings.has(NodeSetting.BIND)
+                ? stated(settings, NodeSetting.BIND).get(0)
+                : null;
         String host = first == null || first.isAnyLocalAddress() ? LOOPBACK : NetUtil.toAddressString(first);
         // Several nodes on one machine tell themselves apart by their loopback address.
         String own = settings.text(NodeSetting.OWN_ADDRESS, "");
@@ -35,19 +37,7 @@ public final class Addresses {
 
     /** Those of {@code muster.bind}; by default loopback and, in a cluster, the node's own address. */
     static List<String> toBind(Settings settings, @Nullable Peering peering) {
-        if (settings.has(NodeSetting.BIND)) {
-            List<InetAddress> stated = stated(settings);
-            // The wildcard takes in every other address, and binding one beside it would fail.
-            return stated.stream()
-                    .filter(InetAddress::isAnyLocalAddress)
-                    .findAny()
-                    .map(List::of)
-                    .orElse(stated)
-                    .stream()
-                    .map(NetUtil::toAddressString)
-                    .distinct()
-                    .toList();
-        }
+        if (settings.has(NodeSetting.BIND)) return toBind(settings, NodeSetting.BIND);
         if (peering == null) return List.of(LOOPBACK);
         InetAddress own;
         try {
@@ -60,13 +50,23 @@ public final class Addresses {
         return List.of(NetUtil.toAddressString(own), LOOPBACK);
     }
 
-    private static List<InetAddress> stated(Settings settings) {
+    /** Those of a setting that was given. */
+    static List<String> toBind(Settings settings, Setting bind) {
+        List<InetAddress> stated = stated(settings, bind);
+        // The wildcard takes in every other address, and binding one beside it would fail.
+        return stated.stream().filter(InetAddress::isAnyLocalAddress).findAny().map(List::of).orElse(stated).stream()
+                .map(NetUtil::toAddressString)
+                .distinct()
+                .toList();
+    }
+
+    private static List<InetAddress> stated(Settings settings, Setting bind) {
         List<InetAddress> addresses = new ArrayList<>();
-        for (String name : settings.text(NodeSetting.BIND, "").split(",", -1)) {
+        for (String name : settings.text(bind, "").split(",", -1)) {
             try {
                 addresses.add(InetAddress.getByName(name.strip()));
             } catch (UnknownHostException e) {
-                throw settings.wrong(NodeSetting.BIND, "must be addresses or host names of this machine, with no port");
+                throw settings.wrong(bind, "must be addresses or host names of this machine, with no port");
             }
         }
         return addresses;

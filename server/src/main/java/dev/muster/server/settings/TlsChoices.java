@@ -80,7 +80,7 @@ public record TlsChoices(Home home, Settings settings) {
     }
 
     /** Nacos wants {@code file:} before a path, and finds the others in its conf folder. */
-    private Path file(Setting setting, Setting neededBy) {
+    Path file(Setting setting, Setting neededBy) {
         if (!settings.has(setting)) throw settings.wrong(neededBy, setting.key() + " is not set");
         return home.properties()
                 .resolveSibling(settings.text(setting, "").replaceFirst("^(file:(//)?|classpath:/?)", ""));

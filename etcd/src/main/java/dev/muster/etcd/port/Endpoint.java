@@ -1,0 +1,137 @@
+package dev.muster.etcd.port;
+
+import dev.muster.etcd.format.Stored;
+import dev.muster.etcd.rpc.Loop;
+import dev.muster.etcd.rpc.Method;
+import dev.muster.etcd.rpc.Rpc;
+import dev.muster.etcd.rpc.Wire;
+import dev.muster.etcd.service.Services;
+import dev.muster.etcd.store.EtcdError;
+import dev.muster.grpc.Http2;
+import dev.muster.grpc.Intake;
+import dev.muster.grpc.Status;
+import dev.muster.grpc.StatusException;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the requests of one event loop to their methods. */
+final class Endpoint {
+    static final long CHECK_MS = 250;
+
+    /** Of an import's part; JSON of a request is a third larger than the request, too. */
+    static final int MAX_MESSAGE_BYTES = 4 << 20;
+
+    private static final int MAX_GRPC_BYTES = 2 << 20;
+
+    /** As in etcd, streams that need a leader sit out three election timeouts. */
+    private static final int LEADERLESS_CHECKS = 12;
+
+    private static final CharSequence HAS_LEADER = HttpHeaders.createOptimized("hasleader");
+
+    private final Loop loop;
+    private final Gate gate;
+    private final Intake intake;
+    private final Probes probes;
+    private final Map<String, Method<?>> byPath = new HashMap<>();
+    private final Map<String, Method<?>> byRoute = new HashMap<>();
+    private int leaderless;
+    private boolean stopping;
+
+    Endpoint(Loop loop, Gate gate, Intake intake, Probes probes, List<Method<?>> methods) {
+        this.loop = loop;
+        this.gate = gate;
+        this.intake = intake;
+        this.probes = probes;
+        for (Method<?> method : methods) {
+            byPath.put(method.path(), method);
+            for (String route : method.routes()) {
+                byRoute.put("/v3/" + route, method);
+                byRoute.put("/v3beta/" + route, method);
+            }
+        }
+    }
+
+    void handle(HttpServerRequest request) {
+        if (Http2.isGrpc(request)) grpc(request);
+        else if (!probes.answer(request)) gateway(request);
+    }
+
+    /** Ends the streams that may not go on. Call it every {@link #CHECK_MS}. */
+    void check() {
+        leaderless = loop.headers().hasLeader() ? 0 : Math.min(leaderless + 1, LEADERLESS_CHECKS);
+        StatusException closure = closure();
+        if (closure == null && leaderless < LEADERLESS_CHECKS) return;
+        for (Rpc rpc : List.copyOf(loop.lasting())) {
+            if (closure != null) rpc.fail(closure);
+            else if (rpc.needsLeader()) rpc.fail(EtcdError.NO_LEADER.exception());
+        }
+    }
+
+    /** Sends clients to other nodes. Calls that will end by themselves are left to. */
+    void stop() {
+        stopping = true;
+        check();
+    }
+
+    private void grpc(HttpServerRequest request) {
+        Method<?> method = byPath.get(request.path());
+        boolean imports = method != null && method.path().equals(Services.IMPORT);
+        Wire wire = new GrpcWire(request, intake, imports ? MAX_MESSAGE_BYTES : MAX_GRPC_BYTES);
+        if (method == null) wire.fail(Status.UNIMPLEMENTED.because("unknown method"));
+        else admit(request, wire, method, "true".equals(request.getHeader(HAS_LEADER)));
+    }
+
+    /** Browsers name the page's origin in every POST. No page has business here, and any could reach a port on loopback. */
+    private void gateway(HttpServerRequest request) {
+        Method<?> method = byRoute.get(request.path());
+        HttpServerResponse response = request.response();
+        if (method == null) JsonWire.refuse(response, 404, Status.NOT_FOUND.because("Not Found"));
+        else if (!request.method().equals(HttpMethod.POST))
+            JsonWire.refuse(response, 405, Status.UNIMPLEMENTED.because("Method Not Allowed"));
+        else if (request.getHeader(HttpHeaders.ORIGIN) != null)
+            JsonWire.refuse(response, 403, Status.PERMISSION_DENIED.because("requests from web pages are refused"));
+        else
+            admit(
+                    request,
+                    new JsonWire(request, method, intake),
+                    method,
+                    "true".equals(request.getHeader("Grpc-Metadata-hasleader")));
+    }
+
+    private void admit(HttpServerRequest request, Wire wire, Method<?> method, boolean needsLeader) {
+        Rpc rpc = new Rpc(loop, request, wire, needsLeader);
+        rpc.run(() -> {
+            StatusException closure = closure();
+            if (closure != null) throw closure;
+            if (needsLeader && !loop.headers().hasLeader()) throw EtcdError.NO_LEADER.exception();
+            Stored.Caller caller = gate.identify(request, rpc.state().accounts());
+            if (caller != null) rpc.serve(method, caller);
+            else identifyWhenCurrent(request, rpc, method);
+        });
+    }
+
+    /** The token may be of a user that this node has not heard of yet. */
+    private void identifyWhenCurrent(HttpServerRequest request, Rpc rpc, Method<?> method) {
+        AtomicBoolean gone = new AtomicBoolean();
+        request.response().closeHandler(closed -> gone.set(true));
+        rpc.holdRequests(true);
+        rpc.whenCurrent(() -> {
+            if (!gone.get())
+                rpc.serve(method, gate.identifyAtLast(request, rpc.state().accounts()));
+            rpc.holdRequests(false);
+        });
+    }
+
+    private @Nullable StatusException closure() {
+        return stopping
+                ? EtcdError.STOPPED.exception()
+                : gate.closure(loop.store().state().accounts());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.muster.etcd.port;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.Message;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.muster.etcd.rpc.Rpc;
+import dev.muster.etcd.rpc.Wire;
+import dev.muster.grpc.Call;
+import dev.muster.grpc.Intake;
+import dev.muster.grpc.Status;
+import dev.muster.grpc.StatusException;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+
+/** A call that came as gRPC. */
+final class GrpcWire implements Wire {
+    private final Call call;
+    private final int maxBytes;
+
+    GrpcWire(HttpServerRequest request, Intake intake, int maxBytes) {
+        call = new Call(request, intake, Rpc::statusOf);
+        this.maxBytes = maxBytes;
+    }
+
+    @Override
+    public void read(Consumer<ByteString> onMessage, Runnable onLastMessage, Runnable onOver) {
+        call.onOver(onOver);
+        call.read(
+                message -> {
+                    if (message.size() > maxBytes)
+                        throw Status.RESOURCE_EXHAUSTED.because(
+                                "grpc: received message larger than max (" + message.size() + " vs. " + maxBytes + ")");
+                    onMessage.accept(message);
+                },
+                onLastMessage);
+    }
+
+    @Override
+    public ByteString frame(Message response) {
+        int size = response.getSerializedSize();
+        byte[] frame = header(size, size);
+        try {
+            response.writeTo(CodedOutputStream.newInstance(frame, Call.FRAME_HEADER_BYTES, size));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return UnsafeByteOperations.unsafeWrap(frame);
+    }
+
+    @Override
+    public ByteString frame(ByteString response) {
+        return UnsafeByteOperations.unsafeWrap(header(response.size(), 0)).concat(response);
+    }
+
+    @Override
+    public boolean mergesFrames() {
+        return true;
+    }
+
+    @Override
+    public Future<Void> send(Buffer frames) {
+        return call.send(frames);
+    }
+
+    @Override
+    public Future<Void> reply(Buffer frame) {
+        return call.reply(frame);
+    }
+
+    @Override
+    public void end() {
+        call.end();
+    }
+
+    @Override
+    public void fail(StatusException failure) {
+        call.fail(failure);
+    }
+
+    private static byte[] header(int size, int room) {
+        return ByteBuffer.allocate(Call.FRAME_HEADER_BYTES + room)
+                .putInt(1, size)
+                .array();
+    }
+}

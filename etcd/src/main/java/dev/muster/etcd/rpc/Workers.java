@@ -1,0 +1,65 @@
+package dev.muster.etcd.rpc;
+
+import dev.muster.etcd.store.EtcdError;
+import dev.muster.grpc.StatusException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** The threads that build large responses, and the bound on those that clients have not read yet. Any thread. */
+public final class Workers implements AutoCloseable {
+    /** A response up to this size is encoded on an event loop, and needs no room. */
+    static final int SMALL_BYTES = 256 * 1024;
+
+    private static final int MAX_WAITING = 4096;
+    private static final int ROOM_WAIT_SECONDS = 10;
+
+    private final ThreadPoolExecutor threads;
+    private final int roomKib;
+    private final Semaphore room;
+
+    /** One response may be larger than the room; it then has all of it. */
+    public Workers(int count, long roomBytes) {
+        threads = new ThreadPoolExecutor(
+                count,
+                count,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(MAX_WAITING),
+                task -> new Thread(task, "muster-etcd-reads"),
+                (task, pool) -> {
+                    throw EtcdError.TOO_MANY_REQUESTS.exception();
+                });
+        roomKib = (int) Math.min(Integer.MAX_VALUE, roomBytes >> 10);
+        room = new Semaphore(roomKib, true);
+    }
+
+    /** Throws {@link StatusException} if too much is waiting. */
+    public <T> CompletableFuture<T> submit(Supplier<T> work) {
+        return CompletableFuture.supplyAsync(work, threads);
+    }
+
+    /** Blocks. Returns what to give back to {@link #release}. */
+    int reserve(int bytes) {
+        if (bytes <= SMALL_BYTES) return 0;
+        int kib = Math.min(roomKib, bytes >> 10);
+        try {
+            if (room.tryAcquire(kib, ROOM_WAIT_SECONDS, TimeUnit.SECONDS)) return kib;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        throw EtcdError.TOO_MANY_REQUESTS.exception();
+    }
+
+    void release(int reserved) {
+        room.release(reserved);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}
