@@ -16,13 +16,21 @@ public final class CatalogTables {
     private static final String NAMESPACES = "tenant_info";
     private static final List<String> LIMITS = List.of("quota", "max_size", "max_aggr_count", "max_aggr_size");
 
+    /**
+     * Nacos fills in quotas by itself and by default enforces none, so only the rows that Muster wrote bind. It marks them in
+     * this column, which every version of Nacos has and none reads or writes.
+     */
+    private static final String MARK_COLUMN = "max_history_count";
+
+    private static final int MARK = Integer.MAX_VALUE;
+
     static final Map<String, List<String>> COLUMNS = Map.of(
             NAMESPACES,
             List.of("tenant_id", "tenant_name", "tenant_desc", "kp"),
             "tenant_capacity",
-            List.of("tenant_id", "quota", "max_size", "max_aggr_count", "max_aggr_size"),
+            List.of("tenant_id", "quota", "max_size", "max_aggr_count", "max_aggr_size", MARK_COLUMN),
             "group_capacity",
-            List.of("group_id", "quota", "max_size", "max_aggr_count", "max_aggr_size"));
+            List.of("group_id", "quota", "max_size", "max_aggr_count", "max_aggr_size", MARK_COLUMN));
 
     /** Nacos lists only the namespaces that have this in the column kp. */
     private static final String LISTED = "1";
@@ -44,12 +52,13 @@ public final class CatalogTables {
         for (Capacity.Kind kind : Capacity.Kind.values()) {
             if (!layout.has(table(kind))) continue;
             for (Capacity capacity : sql.list(
-                    "SELECT " + keyColumn(kind) + ", " + String.join(", ", LIMITS) + " FROM " + table(kind),
+                    "SELECT " + keyColumn(kind) + ", " + String.join(", ", LIMITS) + ", " + MARK_COLUMN + " FROM "
+                            + table(kind),
                     List.of(),
                     row -> new Capacity(
                             new Capacity.Scope(kind, Sql.text(row, 1)),
-                            limit(row.getLong(2)),
-                            limit(row.getLong(3)),
+                            row.getLong(6) == MARK ? limit(row.getLong(2)) : 0,
+                            row.getLong(6) == MARK ? limit(row.getLong(3)) : 0,
                             limit(row.getLong(4)),
                             limit(row.getLong(5))))) index = index.with(capacity);
         }
@@ -77,11 +86,18 @@ public final class CatalogTables {
         Capacity.Kind kind = capacity.scope().kind();
         Text now = Text.of(layout.dialect().notBeforeNow());
         Map<String, Object> values = new HashMap<>(Map.of(
-                "quota", capacity.quota(),
-                "max_size", capacity.maxSize(),
-                "max_aggr_count", capacity.maxAggrCount(),
-                "max_aggr_size", capacity.maxAggrSize(),
-                "gmt_modified", now));
+                "quota",
+                capacity.quota(),
+                "max_size",
+                capacity.maxSize(),
+                "max_aggr_count",
+                capacity.maxAggrCount(),
+                "max_aggr_size",
+                capacity.maxAggrSize(),
+                MARK_COLUMN,
+                MARK,
+                "gmt_modified",
+                now));
         if (exists) {
             changes.update(
                     table(kind),
