@@ -60,7 +60,7 @@ public record NodeSettings(
                         .withElectionTimeout(Duration.ofMillis(electionMs)),
                 settings.bytes(NodeSetting.NAMING_QUOTA_BYTES, heap / 8),
                 settings.integer(NodeSetting.NAMING_MAX_INSTANCES, 1, Integer.MAX_VALUE, 100_000),
-                settings.integer(NodeSetting.NAMING_OVERRIDE_EXPIRY, 1, Integer.MAX_VALUE, 3600),
+                settings.integer(NodeSetting.NAMING_OVERRIDE_EXPIRY, 1, Integer.MAX_VALUE, 180),
                 StoreLimits.of(
                         settings.bytes(NodeSetting.CONFIG_QUOTA_BYTES, heap / 5),
                         settings.bytes(NodeSetting.CONFIG_HISTORY_BYTES, Math.min(DEFAULT_HISTORY_BYTES, heap / 16))),
