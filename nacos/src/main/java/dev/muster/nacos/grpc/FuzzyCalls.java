@@ -9,10 +9,9 @@ import dev.muster.nacos.grpc.fuzzy.FuzzyWatch;
 import dev.muster.nacos.grpc.fuzzy.FuzzyWatches;
 import dev.muster.nacos.grpc.fuzzy.Matches;
 import dev.muster.nacos.grpc.fuzzy.Notice;
-import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Guard;
-import dev.muster.nacos.wire.Refusal;
+import dev.muster.nacos.wire.Namespaces;
 import io.vertx.core.Context;
 import java.util.HashMap;
 import java.util.Map;
@@ -82,8 +81,7 @@ final class FuzzyCalls {
 
     /** A watch with too many matches is refused and yet stays, with as many as fit: that is what clients expect. */
     private void watch(Session session, FuzzyPattern pattern, Fields request, Reply reply) {
-        if (!session.caller().sees(pattern.namespace()))
-            throw Fault.DENIED.because("the caller has no right in namespace " + Refusal.quote(pattern.namespace()));
+        Namespaces.visible(session.caller(), pattern.namespace());
         var held = request.texts("receivedGroupKeys").stream().flatMap(dialect::parse);
         boolean initializing = request.bool("initializing", request.bool("isInitializing", false));
         Map<String, Feed> own = feedsOf(session);

@@ -15,6 +15,7 @@ import dev.muster.nacos.wire.NamingBackend;
 import dev.muster.nacos.wire.NamingRequests;
 import dev.muster.nacos.wire.Page;
 import dev.muster.nacos.wire.Resources;
+import dev.muster.nacos.wire.Results;
 import dev.muster.nacos.wire.ServiceLists;
 import dev.muster.nacos.wire.ServiceLists.NameStyle;
 import dev.muster.naming.Client;
@@ -123,13 +124,17 @@ final class NamingCalls {
     private void listServices(Session session, Fields request, Reply reply) {
         Page page = Page.of(request, Integer.MAX_VALUE);
         Caller caller = session.caller();
-        CompletableFuture<List<String>> names = backend.namesWalker()
-                .walk(() ->
-                        backend.names(caller, NameRule.namespace(request, "namespace"), NamingRequests.group(request)));
-        reply.okAfter(names, out -> {
-            out.writeNumberField("count", names.join().size());
-            Json.field(out, "serviceNames", page.cut(names.join()));
+        // Gateways ask for all names at once, so the reply too is written away from the event loop.
+        CompletableFuture<ByteString> listed = backend.namesWalker().walk(() -> {
+            List<String> names =
+                    backend.names(caller, NameRule.namespace(request, "namespace"), NamingRequests.group(request));
+            return Json.object(out -> {
+                Results.succeeded(out);
+                out.writeNumberField("count", names.size());
+                Json.field(out, "serviceNames", page.cut(names));
+            });
         });
+        reply.after(listed, reply::send);
     }
 
     /** A connection becomes one of naming's clients when it first registers or subscribes. */

@@ -17,10 +17,14 @@ import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.StringJoiner;
 
 /** Reads the parameters of a request from its query and its form. Text that does not decode is refused, never mended. */
 final class Parameters {
     static final int MAX_COUNT = 1000;
+
+    /** The one list that Nacos takes as a repeated parameter, which is how many HTTP libraries send a list. */
+    private static final String IDS = "ids";
 
     private Parameters() {}
 
@@ -42,15 +46,19 @@ final class Parameters {
                 if (part.getValue().indexOf('\uFFFD') >= 0) throw undecodable(part.getKey(), UTF_8);
                 values.putIfAbsent(part.getKey(), part.getValue());
             }
-        } else if (values.isEmpty() && !hasType(request, "application/json")) {
-            throw Fault.MISSING.because("parameters go in the query or in a form, but the body has the Content-Type "
-                    + Refusal.quote(String.valueOf(request.getHeader(HttpHeaders.CONTENT_TYPE))));
+        } else {
+            // Some routes read such a body themselves, and some clients send one beside a complete query.
+            return new Fields(
+                    values,
+                    "; parameters go in the query or in a form, but the body has the Content-Type "
+                            + Refusal.quote(String.valueOf(request.getHeader(HttpHeaders.CONTENT_TYPE))));
         }
         return new Fields(values);
     }
 
     /** Unescapes in place. The libraries' decoders take strings, and would hold a large form in memory several times. */
     static void decode(byte[] form, Charset charset, Map<String, String> values) {
+        StringJoiner ids = null;
         for (int start = 0, end, count = 0; start < form.length; start = end + 1) {
             if (++count > MAX_COUNT)
                 throw Fault.INVALID.because("the request has more than " + MAX_COUNT + " parameters");
@@ -58,8 +66,11 @@ final class Parameters {
             int joint = find('=', form, start, end);
             if (joint == start || joint == end) continue;
             String name = unescape("a parameter's name", form, start, joint, charset);
-            values.putIfAbsent(name, unescape(name, form, joint + 1, end, charset));
+            String value = unescape(name, form, joint + 1, end, charset);
+            if (name.equals(IDS)) ids = (ids == null ? new StringJoiner(",") : ids).add(value);
+            else values.putIfAbsent(name, value);
         }
+        if (ids != null) values.putIfAbsent(IDS, ids.toString());
     }
 
     private static int find(char wanted, byte[] bytes, int from, int to) {

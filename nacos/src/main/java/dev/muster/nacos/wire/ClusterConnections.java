@@ -8,6 +8,7 @@ import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.Questions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -181,7 +182,7 @@ public final class ClusterConnections {
         out.writeNumberField("localPort", one.localPort());
         out.writeStringField("version", client.version());
         out.writeStringField("appName", client.app());
-        out.writeNumberField("createTime", one.sinceMs());
+        out.writeStringField("createTime", Instant.ofEpochMilli(one.sinceMs()).toString());
         out.writeBooleanField("tlsProtected", one.tls());
         Json.field(out, "labels", client.labels());
         out.writeEndObject();

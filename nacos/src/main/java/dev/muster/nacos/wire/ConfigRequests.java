@@ -78,7 +78,7 @@ public final class ConfigRequests {
 
     private static ByteString content(Fields fields) {
         String text = fields.exact("content");
-        if (text == null || text.isBlank()) throw Fields.missing("content");
+        if (text == null || text.isBlank()) throw fields.lacking("content");
         ByteString content = ByteString.copyFromUtf8(text);
         long escapedBytes = content.size() + escapeBytes(text);
         if (escapedBytes > MAX_CONTENT_BYTES) {

@@ -20,9 +20,16 @@ public final class Fields {
     private static final Fields NONE = new Fields(Map.of());
 
     private final Map<?, ?> values;
+    private final String whyMissing;
 
     public Fields(Map<?, ?> values) {
+        this(values, "");
+    }
+
+    /** @param whyMissing ends the refusal for a missing value */
+    public Fields(Map<?, ?> values, String whyMissing) {
         this.values = values;
+        this.whyMissing = whyMissing;
     }
 
     /** The value exactly as sent, blank or not. */
@@ -47,7 +54,7 @@ public final class Fields {
 
     public String required(String name) {
         String value = text(name);
-        if (value.isEmpty()) throw missing(name);
+        if (value.isEmpty()) throw lacking(name);
         return value;
     }
 
@@ -104,7 +111,7 @@ public final class Fields {
         if (has(name)) return this;
         Map<Object, Object> extended = new HashMap<>(values);
         extended.put(name, value);
-        return new Fields(extended);
+        return new Fields(extended, whyMissing);
     }
 
     public boolean isEmpty() {
@@ -162,6 +169,11 @@ public final class Fields {
         if (value == null) return List.of();
         if (!(value instanceof List<?> items)) throw invalid(name, "a list", value);
         return items.stream().filter(Objects::nonNull).map(Object::toString).toList();
+    }
+
+    /** As {@link #missing}, with what is known of why. */
+    public Refusal lacking(String name) {
+        return Fault.MISSING.because(missing(name).reason() + whyMissing);
     }
 
     public static Refusal missing(String name) {

@@ -44,20 +44,14 @@ public record NamingBackend(
 
     /** As {@link #readable(Caller)}. Throws a {@link Refusal} if the caller has no right at all in the namespace. */
     public Stream<ServiceName> readable(Caller caller, String namespace) {
-        return readable(caller, naming.registry().services(seen(caller, namespace)).stream());
+        return readable(caller, naming.registry().services(Namespaces.visible(caller, namespace)).stream());
     }
 
     /** The names in one group, as {@link #readable(Caller, String)} finds them. Call it on the {@link #namesWalker}. */
     public List<String> names(Caller caller, String namespace, String group) {
-        return readable(caller, naming.registry().services(seen(caller, namespace), group).stream())
+        return readable(caller, naming.registry().services(Namespaces.visible(caller, namespace), group).stream())
                 .map(ServiceName::name)
                 .toList();
-    }
-
-    private static String seen(Caller caller, String namespace) {
-        if (caller.sees(namespace)) return namespace;
-        throw Fault.DENIED.because(
-                "user " + Refusal.quote(caller.name()) + " has no permission in namespace " + namespace);
     }
 
     private static Stream<ServiceName> readable(Caller caller, Stream<ServiceName> services) {

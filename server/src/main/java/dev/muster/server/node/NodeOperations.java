@@ -7,8 +7,10 @@ import dev.muster.cluster.NodeId;
 import dev.muster.consensus.LogNode;
 import dev.muster.consensus.LogStatus;
 import dev.muster.consensus.Outcome;
+import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Operations;
+import dev.muster.nacos.wire.Refusal;
 import dev.muster.server.admin.Version;
 import dev.muster.server.settings.NodeSettings;
 import java.util.List;
@@ -80,6 +82,8 @@ record NodeOperations(NodeSettings settings, LogNode log) implements Operations 
     }
 
     private NodeId find(String name) {
+        if (settings.peering() == null)
+            throw Fault.INVALID.because("this node is standalone, so there is no node " + Refusal.quote(name));
         List<LogStatus.Member> members = log.status().members();
         List<LogStatus.Member> named =
                 members.stream().filter(member -> answersTo(member, name)).toList();

@@ -110,7 +110,8 @@ class ArchiveIT {
     @Test
     void refusalsHaveNacosCodesAndLeaveTheWayFreeForTheNextRequest() throws IOException {
         byte[] zip = Zips.of("G/a", "x");
-        importInto("zip-nowhere", "ABORT", zip).hasCode(200, 100001);
+        importInto("zip-nowhere", "ABORT", zip).hasCode(200, 22001);
+        Zips.upload(http, V1 + "?import=true&namespace=zip-nowhere", zip).hasCode(200, 100001);
         importInto("public", "ABORT", Zips.of(".metadata.yml", "- 1")).hasCode(200, 100002);
         importInto("public", "ABORT", "no zip".getBytes(UTF_8)).hasCode(200, 100004);
         importInto("public", "ABORT", Zips.of("README", "x")).hasCode(200, 100005);

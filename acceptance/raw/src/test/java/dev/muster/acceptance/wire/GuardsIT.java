@@ -49,6 +49,7 @@ class GuardsIT {
             "GET /v1/ns/operator/metrics",
             "GET /v2/console/health/liveness",
             "GET /v2/console/health/readiness",
+            "GET /v3/admin/core/ops/readiness",
             "GET /v3/admin/core/state/liveness",
             "GET /v3/admin/core/state/readiness",
             "POST /v1/auth/login",

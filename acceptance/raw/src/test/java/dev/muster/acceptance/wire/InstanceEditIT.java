@@ -158,7 +158,7 @@ class InstanceEditIT extends WireTest {
 
     @Test
     void anEditThatCanHaveNoEffectIsRefused() throws Exception {
-        http.put(ADMIN + "/instance", at("ineffective", 8001, "weight", 2)).hasCode(400, 21008);
+        http.put(ADMIN + "/instance", at("ineffective", 8001, "weight", 2)).hasCode(400, 21004);
         try (var provider = GrpcClient.connect(node.grpcPort())) {
             provider.register("ineffective", 8001);
 

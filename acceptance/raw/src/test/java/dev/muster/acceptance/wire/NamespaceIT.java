@@ -15,11 +15,11 @@ class NamespaceIT extends WireTest {
     private static final String V3 = "/v3/admin/core/namespace";
 
     @ParameterizedTest
-    @CsvSource({"/v2/console/namespace, made-in-v2", "/v3/admin/core/namespace, made-in-v3"})
-    void aNamespaceIsCreatedRenamedAndRemoved(String route, String id) {
+    @CsvSource({"/v2/console/namespace, made-in-v2, 22000", "/v3/admin/core/namespace, made-in-v3, 22002"})
+    void aNamespaceIsCreatedRenamedAndRemoved(String route, String id, int taken) {
         http.put(route, "namespaceId", id, "namespaceName", "early").hasCode(404, 22001);
         http.post(route, "namespaceId", id, "namespaceName", "first").data();
-        http.post(route, "namespaceId", id, "namespaceName", "second").hasCode(400, 22002);
+        http.post(route, "namespaceId", id, "namespaceName", "second").hasCode(400, taken);
         http.put(route, "namespaceId", id, "namespaceName", "测试", "namespaceDesc", "words")
                 .data();
         api.publish("counted", "text", "tenant", id);

@@ -181,6 +181,6 @@ class NamingCatalogIT extends WireTest {
                 .toIterable()
                 .containsExactly("TCP", "HTTP", "NONE");
         assertThat(http.get("/v1/ns/service/selector/types").ok().json())
-                .isEqualTo(Json.parse("{\"code\": 200, \"data\": [\"none\"]}"));
+                .isEqualTo(Json.parse("{\"code\": 200, \"message\": null, \"data\": [\"none\"]}"));
     }
 }

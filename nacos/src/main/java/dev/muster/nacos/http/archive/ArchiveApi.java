@@ -25,6 +25,7 @@ import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.NameRule;
+import dev.muster.nacos.wire.Namespaces;
 import dev.muster.nacos.wire.Refusal;
 import dev.muster.nacos.wire.Resources;
 import dev.muster.nacos.wire.Turns;
@@ -190,15 +191,12 @@ public final class ArchiveApi {
                 author(request));
     }
 
-    private static Author author(Request request) {
-        return ConfigRequests.author(request.fields(), request.clientIp(), request.caller());
+    private static String visibleNamespace(Request request, String parameter) {
+        return Namespaces.visible(request.caller(), NameRule.namespace(request.fields(), parameter));
     }
 
-    private static String visibleNamespace(Request request, String parameter) {
-        String namespace = NameRule.namespace(request.fields(), parameter);
-        if (!request.caller().sees(namespace))
-            throw Fault.DENIED.because("you have no right in the namespace " + Refusal.quote(namespace));
-        return namespace;
+    private static Author author(Request request) {
+        return ConfigRequests.author(request.fields(), request.clientIp(), request.caller());
     }
 
     /** These answers have an envelope in v1 too, where the code of success is 200. */
@@ -209,7 +207,9 @@ public final class ArchiveApi {
                 return Response.envelope(success, "success", job.get());
             } catch (BadArchive e) {
                 return Response.envelope(
-                        e.kind.code, String.valueOf(e.getMessage()), ByteString.copyFromUtf8("{\"succCount\":0}"));
+                        e.code(request.api()),
+                        String.valueOf(e.getMessage()),
+                        ByteString.copyFromUtf8("{\"succCount\":0}"));
             }
         };
         inTurn(request, response, answer, response::json);

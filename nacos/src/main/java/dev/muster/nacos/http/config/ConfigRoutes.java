@@ -11,6 +11,7 @@ import dev.muster.config.ConfigKey;
 import dev.muster.config.Gray;
 import dev.muster.config.Publication;
 import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
@@ -129,7 +130,7 @@ final class ConfigRoutes {
                     out.writeStringField("type", config.attributes().type());
                     Shapes.details(out, config);
                 });
-        response.data(Shapes.wrapped(request, null, data));
+        Replies.wrapped(request, response, null, data);
     }
 
     private void publish(Request request, Response response) {

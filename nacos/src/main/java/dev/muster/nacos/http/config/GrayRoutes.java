@@ -11,12 +11,12 @@ import dev.muster.config.Publication;
 import dev.muster.config.UnsureException;
 import dev.muster.config.Versions;
 import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.ConfigBackend;
 import dev.muster.nacos.wire.Fault;
-import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.GrayRequests;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Refusal;
@@ -53,14 +53,14 @@ final class GrayRoutes {
         Config beta = store.index().versions(key).named(Gray.BETA);
         if (beta == null && behind) throw new UnsureException();
         if (beta == null && request.api() != Api.V1) throw Fault.NOT_FOUND.because("the config is not in beta");
-        response.data(
-                Shapes.wrapped(request, "query beta ok", beta == null ? Shapes.NULL : show(request.api(), key, beta)));
+        Replies.wrapped(
+                request, response, "query beta ok", beta == null ? Shapes.NULL : show(request.api(), key, beta));
     }
 
     private void stopBeta(Request request, Response response) {
         response.after(
                 store.removeGray(request.configKey(), Gray.BETA, ConfigRoutes.author(request)),
-                stopped -> response.data(Shapes.wrapped(request, "stop beta ok", Shapes.TRUE)));
+                stopped -> Replies.wrapped(request, response, "stop beta ok", Shapes.TRUE));
     }
 
     private void list(Request request, Response response) {
@@ -98,7 +98,7 @@ final class GrayRoutes {
 
     private static String grayName(Request request) {
         String name = GrayRequests.name(request.fields());
-        if (name.isEmpty()) throw Fields.missing("grayName");
+        if (name.isEmpty()) throw request.fields().lacking("grayName");
         return name;
     }
 

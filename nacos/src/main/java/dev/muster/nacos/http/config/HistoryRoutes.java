@@ -18,10 +18,12 @@ import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Page;
+import dev.muster.nacos.wire.Refusal;
 import io.vertx.core.http.HttpMethod;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -56,15 +58,18 @@ final class HistoryRoutes {
         Page asked = Page.of(request.fields(), 100);
         Page page = new Page(asked.number(), Math.max(1, Math.min(asked.size(), MAX_PAGE_SIZE)));
         response.after(store.history(key, page.skip(), page.size()), found -> {
-            Json.Writer items =
-                    Shapes.objects(found.changes(), change -> out -> write(out, request.api(), key, change));
-            response.data(Json.object(page.members(found.total(), items)));
+            Json.Writer items = Shapes.objects(found.changes(), change -> out -> {
+                write(out, request.api(), key, change);
+                if (request.api() != Api.V3) out.writeStringField("extInfo", extInfo(change.config()));
+            });
+            response.dataLater(() -> Json.object(page.members(found.total(), items)));
         });
     }
 
     private void detail(Request request, Response response) {
         ConfigKey key = request.configKey();
-        response.after(asked(request, key), change -> response.data(withContent(request.api(), key, change)));
+        long id = entryId(request);
+        response.after(store.change(key, id), found -> show(request, response, found, noEntry(id)));
     }
 
     /** The latest change of the config or variant with this id: the version before the present one, if it had one. */
@@ -76,10 +81,17 @@ final class HistoryRoutes {
                 .map(Config::grayName)
                 .findAny()
                 .orElse(Gray.FORMAL);
-        response.after(new HistoryWalk(store, key, grayName).latest(), found -> {
-            Change change = found.orElseThrow(() -> Fault.NOT_FOUND.because("the config has no history"));
-            response.data(withContent(request.api(), key, change));
-        });
+        response.after(
+                new HistoryWalk(store, key, grayName).latest(),
+                found -> show(request, response, found, Fault.NOT_FOUND.because("the config has no history")));
+    }
+
+    /** Before v3, scripts tell by an empty answer that there is no such entry. */
+    private void show(Request request, Response response, Optional<Change> found, Refusal inV3) {
+        if (found.isPresent()) response.data(withContent(request.api(), request.configKey(), found.get()));
+        else if (request.api() == Api.V1) response.text("");
+        else if (request.api() == Api.V2) response.data(Shapes.NULL);
+        else throw inV3;
     }
 
     private void beforeAndAfter(Request request, Response response) {
@@ -108,10 +120,16 @@ final class HistoryRoutes {
     }
 
     private CompletableFuture<Change> asked(Request request, ConfigKey key) {
-        long id = request.fields().whole("nid", 1, Long.MAX_VALUE);
-        return store.change(key, id)
-                .thenApply(found ->
-                        found.orElseThrow(() -> Fault.NOT_FOUND.because("the config's history has no entry " + id)));
+        long id = entryId(request);
+        return store.change(key, id).thenApply(found -> found.orElseThrow(() -> noEntry(id)));
+    }
+
+    private static long entryId(Request request) {
+        return request.fields().whole("nid", 1, Long.MAX_VALUE);
+    }
+
+    private static Refusal noEntry(long id) {
+        return Fault.NOT_FOUND.because("the config's history has no entry " + id);
     }
 
     private ByteString withContent(Api api, ConfigKey key, Change change) {

@@ -9,6 +9,7 @@ import dev.muster.config.ConfigIndex;
 import dev.muster.config.ConfigStore;
 import dev.muster.config.Namespace;
 import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
@@ -18,6 +19,7 @@ import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.NameRule;
+import dev.muster.nacos.wire.Namespaces;
 import dev.muster.nacos.wire.Refusal;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
@@ -51,13 +53,7 @@ final class NamespaceRoutes {
     void addTo(Routes routes) {
         Guard<Request> user = Guard.anyUser(READ);
         Guard<Request> administrator = Guard.administrator(WRITE);
-        routes.add(
-                        HttpMethod.GET,
-                        user,
-                        (request, response) -> response.dataLater(() -> list(request)),
-                        V1,
-                        V2 + "/list",
-                        V3 + "/list")
+        routes.add(HttpMethod.GET, user, this::list, V1, V2 + "/list", V3 + "/list")
                 .addWhen("show", HttpMethod.GET, user, this::one, V1)
                 .add(HttpMethod.GET, user, this::one, V2, V3)
                 .addWhen("checkNamespaceIdExist", HttpMethod.GET, user, this::exists, V1)
@@ -67,10 +63,8 @@ final class NamespaceRoutes {
                 .add(HttpMethod.DELETE, administrator, this::remove, V1, V2, V3);
     }
 
-    /** Returns the namespace, or refuses a caller who has no right in it. */
-    static String visible(Request request, String namespace) {
-        if (request.caller().sees(namespace)) return namespace;
-        throw Fault.DENIED.because("no permission in namespace " + Refusal.quote(namespace));
+    private void list(Request request, Response response) {
+        response.dataLater(() -> request.api() == Api.V1 ? Replies.oldEnvelope(null, list(request)) : list(request));
     }
 
     private ByteString list(Request request) {
@@ -83,11 +77,11 @@ final class NamespaceRoutes {
         List<Namespace> seen = Stream.concat(Stream.of(PUBLIC), others.values().stream())
                 .filter(namespace -> request.caller().sees(namespace.id()))
                 .toList();
-        return Shapes.wrapped(request, null, Shapes.array(Shapes.objects(seen, one -> members(one, index))));
+        return Shapes.array(Shapes.objects(seen, one -> members(one, index)));
     }
 
     private void one(Request request, Response response) {
-        String id = visible(request, NameRule.namespace(request.fields(), "namespaceId"));
+        String id = Namespaces.visible(request.caller(), NameRule.namespace(request.fields(), "namespaceId"));
         ConfigIndex index = store.index();
         Namespace namespace =
                 id.equals(Namespace.PUBLIC) ? PUBLIC : index.namespaces().get(id);
@@ -97,7 +91,7 @@ final class NamespaceRoutes {
 
     private void exists(Request request, Response response) {
         String id = request.fields().text(idParameter(request.fields(), "customNamespaceId"));
-        boolean exists = !id.isEmpty() && store.index().hasNamespace(visible(request, id));
+        boolean exists = !id.isEmpty() && store.index().hasNamespace(Namespaces.visible(request.caller(), id));
         response.data(Json.value(out -> {
             if (request.api() == Api.V1) out.writeBoolean(exists);
             else out.writeNumber(exists ? 1 : 0);
@@ -115,11 +109,8 @@ final class NamespaceRoutes {
         CompletableFuture<Boolean> created = id.equals(Namespace.PUBLIC)
                 ? CompletableFuture.completedFuture(false)
                 : store.createNamespace(namespace);
-        answer(
-                request,
-                response,
-                created,
-                Fault.NAMESPACE_EXISTS.because("namespace " + Refusal.quote(id) + " exists already"));
+        Fault taken = request.api() == Api.V2 ? Fault.ILLEGAL_NAMESPACE : Fault.NAMESPACE_EXISTS;
+        answer(request, response, created, taken.because("namespace " + Refusal.quote(id) + " exists already"));
     }
 
     private void update(Request request, Response response) {
@@ -159,7 +150,7 @@ final class NamespaceRoutes {
                     "a namespace's id must be at most 64 letters, digits, '-' or '_', but is " + Refusal.quote(id));
         }
         String name = ConfigRequests.bounded(fields, nameParameter, MAX_NAME);
-        if (name.isEmpty()) throw Fields.missing(nameParameter);
+        if (name.isEmpty()) throw fields.lacking(nameParameter);
         if (name.chars().anyMatch(c -> NOT_IN_NAMES.indexOf(c) >= 0)) {
             throw Fault.ILLEGAL_NAMESPACE.because("a namespace's name may hold none of " + NOT_IN_NAMES);
         }

@@ -18,6 +18,7 @@ import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.NameRule;
+import dev.muster.nacos.wire.Namespaces;
 import dev.muster.nacos.wire.Page;
 import dev.muster.nacos.wire.Resources;
 import io.vertx.core.Context;
@@ -74,7 +75,7 @@ final class SearchRoutes {
         Fields fields = request.fields();
         String mode = fields.text("search", "blur").toLowerCase(Locale.ROOT);
         if (!mode.equals("blur") && !mode.equals("accurate")) throw Fields.invalid("search", "accurate or blur", mode);
-        String namespace = NamespaceRoutes.visible(request, NameRule.namespace(fields, api.configNamespace()));
+        String namespace = Namespaces.visible(request.caller(), NameRule.namespace(fields, api.configNamespace()));
         ConfigFilter filter = new ConfigFilter(fields, api, mode.equals("blur"));
         Page page = Page.of(fields, 100);
         boolean withContent = api != Api.V3;
@@ -130,7 +131,7 @@ final class SearchRoutes {
     private void all(Request request, Response response) {
         Api api = request.api();
         String namespace =
-                NamespaceRoutes.visible(request, NameRule.namespace(request.fields(), api.configNamespace()));
+                Namespaces.visible(request.caller(), NameRule.namespace(request.fields(), api.configNamespace()));
         response.dataLater(() -> {
             List<Map.Entry<ConfigKey, Config>> readable = indexWith(namespace).in(namespace).entrySet().stream()
                     .filter(entry -> request.caller().may(READ, Resources.of(entry.getKey())))

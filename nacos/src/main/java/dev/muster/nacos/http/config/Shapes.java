@@ -7,11 +7,9 @@ import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.Gray;
 import dev.muster.nacos.http.Api;
-import dev.muster.nacos.http.Request;
 import dev.muster.nacos.wire.Json;
 import java.io.IOException;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The parts that the replies of several config routes have in common. */
 final class Shapes {
@@ -19,15 +17,6 @@ final class Shapes {
     static final ByteString NULL = ByteString.copyFromUtf8("null");
 
     private Shapes() {}
-
-    /** The later routes of v1 have an envelope of their own. */
-    static ByteString wrapped(Request request, @Nullable String v1Message, ByteString data) {
-        Json.Writer envelope = out -> {
-            out.writeNumberField("code", 200);
-            out.writeStringField("message", v1Message);
-        };
-        return request.api() == Api.V1 ? Json.object(envelope, "data", data) : data;
-    }
 
     static void summary(JsonGenerator out, Api api, ConfigKey key, Config formal) throws IOException {
         summary(out, api, formal.id(), key, formal, formal.attributes().type());

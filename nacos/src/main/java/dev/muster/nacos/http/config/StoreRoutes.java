@@ -7,6 +7,7 @@ import dev.muster.config.Capacity;
 import dev.muster.config.ConfigIndex;
 import dev.muster.config.ConfigStore;
 import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
@@ -48,14 +49,14 @@ final class StoreRoutes {
         ConfigIndex index = store.index();
         Capacity capacity = index.capacity(scope);
         String named = scope.kind() == Capacity.Kind.GROUP ? "groupName" : "namespaceId";
-        response.data(Shapes.wrapped(request, null, Json.object(out -> {
+        Replies.wrapped(request, response, null, Json.object(out -> {
             out.writeStringField(named, scope.name());
             out.writeNumberField("quota", capacity.quota());
             out.writeNumberField("usage", index.usage(scope));
             out.writeNumberField("maxSize", capacity.maxSize());
             out.writeNumberField("maxAggrCount", capacity.maxAggrCount());
             out.writeNumberField("maxAggrSize", capacity.maxAggrSize());
-        })));
+        }));
     }
 
     private void setCapacity(Request request, Response response) {
@@ -75,7 +76,7 @@ final class StoreRoutes {
                 fields.integer("maxAggrSize", 0, Integer.MAX_VALUE, old.maxAggrSize()));
         response.after(
                 store.setCapacity(capacity),
-                set -> response.data(Shapes.wrapped(request, "the capacity is updated", Shapes.TRUE)));
+                set -> Replies.wrapped(request, response, "the capacity is updated", Shapes.TRUE));
     }
 
     private void health(Request request, Response response) {

@@ -1,9 +1,6 @@
 package dev.muster.nacos.http.core;
 
 import com.google.protobuf.ByteString;
-import dev.muster.nacos.http.Api;
-import dev.muster.nacos.http.Request;
-import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.CallBackend;
@@ -34,23 +31,6 @@ public final class CoreApi {
     /** From now on the node says that it is not ready. */
     public void drain() {
         server.drain();
-    }
-
-    /** Unlike the rest of v1, these routes have an envelope. */
-    static void result(Request request, Response response, ByteString data) {
-        if (request.api() == Api.V1) oldResult(response, data);
-        else response.data(data);
-    }
-
-    /** The envelope in which success is 200. */
-    static void oldResult(Response response, ByteString data) {
-        response.json(Json.object(
-                out -> {
-                    out.writeNumberField("code", 200);
-                    out.writeNullField("message");
-                },
-                "data",
-                data));
     }
 
     static ByteString json(@Nullable Object value) {

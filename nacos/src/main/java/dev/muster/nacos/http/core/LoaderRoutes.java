@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.protobuf.ByteString;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
@@ -22,7 +23,6 @@ import dev.muster.nacos.wire.Loads;
 import dev.muster.nacos.wire.Refusal;
 import java.io.IOException;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that list gRPC clients and move them between nodes. */
@@ -54,11 +54,7 @@ final class LoaderRoutes {
                 fields.integer("limit", 0, Integer.MAX_VALUE, Integer.MAX_VALUE));
         response.after(backend.clusterConnections().list(filter, fields.bool("cluster", false)), listing -> {
             response.header("Muster-Total", Integer.toString(listing.total()));
-            if (!listing.silent().isEmpty()) {
-                response.header(
-                        "Muster-Silent-Nodes",
-                        listing.silent().stream().map(NodeAddress::toString).collect(Collectors.joining(",")));
-            }
+            Replies.nameSilent(response, listing.silent());
             data(request, response, listing.json());
         });
     }
@@ -66,7 +62,7 @@ final class LoaderRoutes {
     private void loads(Request request, Response response) {
         response.after(
                 backend.clusterConnections().loads(),
-                loads -> data(request, response, Json.object(out -> write(out, loads))));
+                loads -> data(request, response, Json.object(out -> write(out, request.api(), loads))));
     }
 
     private void keepOnly(Request request, Response response) {
@@ -92,7 +88,7 @@ final class LoaderRoutes {
         });
     }
 
-    private void write(JsonGenerator out, Loads loads) throws IOException {
+    private void write(JsonGenerator out, Api api, Loads loads) throws IOException {
         out.writeArrayFieldStart("detail");
         for (Loads.Node node : loads.nodes()) {
             out.writeStartObject();
@@ -116,7 +112,9 @@ final class LoaderRoutes {
         out.writeNumberField("max", loads.most());
         out.writeNumberField("min", loads.least());
         out.writeNumberField("avg", (int) loads.average());
-        out.writeStringField("threshold", Double.toString(Math.floor(loads.average()) * (1 + DEFAULT_TOLERANCE)));
+        double threshold = Math.floor(loads.average()) * (1 + DEFAULT_TOLERANCE);
+        if (api == Api.V2) out.writeNumberField("threshold", threshold);
+        else out.writeStringField("threshold", Double.toString(threshold));
         out.writeNumberField("total", loads.total());
     }
 

@@ -5,12 +5,15 @@ import static dev.muster.access.Action.READ;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.protobuf.ByteString;
 import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
+import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Members;
+import dev.muster.nacos.wire.Refusal;
 import io.vertx.core.http.HttpMethod;
 import java.io.IOException;
 import java.util.List;
@@ -24,6 +27,9 @@ final class MemberRoutes {
     private static final List<String> RAFT_GROUPS = List.of(
             "naming_persistent_service_v2", "naming_service_metadata", "naming_instance_metadata", "nacos_config");
 
+    /** Those that Nacos has. A node of Muster is only ever up or down. */
+    private static final List<String> STATES = List.of("STARTING", "UP", "SUSPICIOUS", "DOWN", "ISOLATION");
+
     private final Members members;
 
     MemberRoutes(Members members) {
@@ -31,7 +37,12 @@ final class MemberRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.add(HttpMethod.GET, Guard.anyClient(READ), this::servers, "/v1/ns/operator/servers")
+        routes.add(
+                        HttpMethod.GET,
+                        Guard.anyClient(READ),
+                        this::servers,
+                        "/v1/ns/operator/servers",
+                        "/v1/ns/ops/servers")
                 .add(
                         HttpMethod.GET,
                         Guard.anyUser(READ),
@@ -50,9 +61,10 @@ final class MemberRoutes {
     }
 
     private void addresses(Request request, Response response) {
-        CoreApi.result(
+        Replies.wrapped(
                 request,
                 response,
+                null,
                 CoreApi.json(members.list().stream()
                         .filter(Members.Member::up)
                         .map(Members.Member::address)
@@ -72,7 +84,9 @@ final class MemberRoutes {
         List<Members.Member> all = members.list();
         String address = request.fields().text(request.api() == Api.V1 ? "keyword" : "address");
         String state = request.fields().text("state");
-        CoreApi.result(request, response, Json.value(out -> {
+        if (!state.isEmpty() && STATES.stream().noneMatch(state::equalsIgnoreCase))
+            throw Fault.ILLEGAL_STATE.because("'state' must be one of " + STATES + ", but is " + Refusal.quote(state));
+        Replies.wrapped(request, response, null, Json.value(out -> {
             out.writeStartArray();
             for (Members.Member member : all) {
                 if (member.address().startsWith(address)
@@ -88,7 +102,7 @@ final class MemberRoutes {
         List<Members.Member> all = members.list();
         Members.Member self =
                 all.stream().filter(Members.Member::self).findAny().orElseThrow();
-        CoreApi.result(request, response, Json.value(out -> writeDetail(out, self, all)));
+        Replies.wrapped(request, response, null, Json.value(out -> writeDetail(out, self, all)));
     }
 
     private void writeDetail(JsonGenerator out, Members.Member member, List<Members.Member> all) throws IOException {

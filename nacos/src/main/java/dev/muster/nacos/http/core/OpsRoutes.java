@@ -7,6 +7,7 @@ import static io.vertx.core.http.HttpMethod.POST;
 import static io.vertx.core.http.HttpMethod.PUT;
 
 import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
@@ -97,7 +98,7 @@ final class OpsRoutes {
 
     private static void answer(Request request, Response response, @Nullable Object data) {
         if (request.api() == Api.V3) response.data(CoreApi.json(data));
-        else CoreApi.oldResult(response, CoreApi.json(data));
+        else response.json(Replies.oldEnvelope(null, CoreApi.json(data)));
     }
 
     /** Nacos takes some of these as JSON and some as parameters. */

@@ -5,6 +5,7 @@ import static io.vertx.core.http.HttpMethod.GET;
 
 import com.google.protobuf.ByteString;
 import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
@@ -27,6 +28,8 @@ final class ServerRoutes {
             "/v1/console/health/readiness",
             "/v2/console/health/readiness",
             "/v3/admin/core/state/readiness",
+            // Where the maintainer client of Nacos 3.0 asks.
+            "/v3/admin/core/ops/readiness",
             ACTUATOR + "/readiness",
             ACTUATOR);
 
@@ -58,7 +61,7 @@ final class ServerRoutes {
                 .add(
                         GET,
                         Guard.anyClient(READ),
-                        (request, response) -> CoreApi.oldResult(response, CoreApi.json(null)),
+                        (request, response) -> response.json(Replies.oldEnvelope(null, CoreApi.json(null))),
                         "/v1/console/server/announcement",
                         "/v1/console/server/guide");
     }
@@ -79,7 +82,7 @@ final class ServerRoutes {
     }
 
     private void ownState(Request request, Response response) {
-        CoreApi.result(request, response, CoreApi.json(word(!draining)));
+        Replies.wrapped(request, response, null, CoreApi.json(word(!draining)));
     }
 
     private static ByteString status(boolean up) {

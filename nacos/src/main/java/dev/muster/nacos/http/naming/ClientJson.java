@@ -44,7 +44,7 @@ final class ClientJson {
             Lists.key(out, v2 ? "cluster" : "clusterName", tie.instance());
         } else {
             out.writeObjectFieldStart("subscriberInfo");
-            program(out, v2 ? "app" : "appName", v2 ? "addr" : "address", tie.client());
+            program(out, v2 ? "app" : "appName", v2 ? "addr" : "address", address(tie.client()), tie.client());
         }
         out.writeEndObject();
     }
@@ -53,7 +53,7 @@ final class ClientJson {
         whose(out, tie);
         if (tie.instance() != null) Lists.key(out, api == Api.V2 ? "cluster" : "clusterName", tie.instance());
         else if (api == Api.V2) endpoint(out, tie.client());
-        else program(out, "appName", "address", tie.client());
+        else program(out, "appName", "address", address(tie.client()), tie.client());
     }
 
     static void subscriber(JsonGenerator out, Api api, Tie tie) throws IOException {
@@ -64,7 +64,9 @@ final class ClientJson {
         out.writeStringField("groupName", service.group());
         out.writeStringField("serviceName", v1 ? NamingRequests.groupedName(service) : service.name());
         endpoint(out, tie.client());
-        program(out, v1 ? "app" : "appName", v1 ? "addrStr" : "address", tie.client());
+        Client client = tie.client();
+        if (v1) program(out, "app", "addrStr", address(client), client);
+        else program(out, "appName", "address", client.ip() + ":" + client.port(), client);
     }
 
     private static void whose(JsonGenerator out, Tie tie) throws IOException {
@@ -77,11 +79,16 @@ final class ClientJson {
         out.writeNumberField("port", client.port());
     }
 
-    private static void program(JsonGenerator out, String appMember, String addressMember, Client client)
+    private static void program(
+            JsonGenerator out, String appMember, String addressMember, String address, Client client)
             throws IOException {
         out.writeStringField(appMember, app(client));
         out.writeStringField("agent", client.agent());
-        out.writeStringField(addressMember, client.port() == 0 ? client.ip() : client.ip() + ":" + client.port());
+        out.writeStringField(addressMember, address);
+    }
+
+    private static String address(Client client) {
+        return client.port() == 0 ? client.ip() : client.ip() + ":" + client.port();
     }
 
     private static String app(Client client) {

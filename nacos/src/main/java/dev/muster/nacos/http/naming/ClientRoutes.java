@@ -3,8 +3,8 @@ package dev.muster.nacos.http.naming;
 import static dev.muster.access.Action.READ;
 
 import com.google.protobuf.ByteString;
-import dev.muster.cluster.NodeAddress;
 import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
@@ -23,16 +23,12 @@ import dev.muster.naming.inquiry.Tie;
 import dev.muster.naming.inquiry.Tie.Relation;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** The clients of all nodes, and what they publish and subscribe to. A client spans namespaces, so only a service's own are for users. */
 final class ClientRoutes {
-    /** Names the nodes whose clients an answer lacks. */
-    private static final String SILENT_NODES = "Muster-Silent-Nodes";
 
     private final NamingBackend backend;
     private final ClusterClients clients;
@@ -93,10 +89,7 @@ final class ClientRoutes {
             CompletableFuture<Found> asked,
             Function<List<Tie>, ByteString> data) {
         response.after(asked.thenApplyAsync(found -> data.apply(found.ties()), backend.walker()), json -> {
-            Set<NodeAddress> silent = asked.join().silent();
-            if (!silent.isEmpty())
-                response.header(
-                        SILENT_NODES, silent.stream().map(NodeAddress::toString).collect(Collectors.joining(",")));
+            Replies.nameSilent(response, asked.join().silent());
             response.data(json);
         });
     }

@@ -74,6 +74,8 @@ final class InstanceEditRoutes {
     private void update(Request request, Response response) {
         Fields fields = request.fields();
         Instance wanted = NamingRequests.instance(fields, true);
+        if (!registry.exists(request.service()))
+            throw Fault.INSTANCE_ERROR.because(request.service() + " does not exist");
         if (!(fields.has("weight") && hasEnabled(fields) && fields.has("metadata"))) {
             edit(request, response, named(fields));
             return;

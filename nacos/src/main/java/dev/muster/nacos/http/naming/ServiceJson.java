@@ -37,7 +37,7 @@ final class ServiceJson {
         out.writeNumberField("healthyInstanceCount", healthy);
         out.writeStringField(
                 "triggerFlag", String.valueOf(image.select(Set.of(), false).protecting()));
-        out.writeBooleanField("ephemeral", image.stored().instances().isEmpty());
+        out.writeBooleanField("ephemeral", isEphemeral(image));
     }
 
     static void detail(JsonGenerator out, Api api, ServiceName service, ServiceImage image) throws IOException {
@@ -90,7 +90,14 @@ final class ServiceJson {
         out.writeNumberField("protectThreshold", settings.protectThreshold());
         Json.field(out, "metadata", settings.metadata().toMap());
         Json.field(out, "selector", Map.of("type", "none", "contextType", "NONE"));
-        out.writeBooleanField("ephemeral", image.stored().instances().isEmpty());
+        out.writeBooleanField("ephemeral", isEphemeral(image));
+    }
+
+    /** An empty service that has settings stays, and so counts as persistent, as one that Nacos's API makes is by default. */
+    private static boolean isEphemeral(ServiceImage image) {
+        return image.registered().isEmpty()
+                ? image.stored().settings() == null
+                : image.stored().instances().isEmpty();
     }
 
     private static void clusterMap(JsonGenerator out, ServiceImage image, Lists.Members<List<Instance>> more)

@@ -4,7 +4,7 @@ import static dev.muster.access.Action.READ;
 import static dev.muster.access.Action.WRITE;
 
 import com.google.protobuf.ByteString;
-import dev.muster.nacos.http.Api;
+import dev.muster.nacos.http.Replies;
 import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
@@ -101,9 +101,7 @@ final class ServiceRoutes {
     }
 
     private static void selectorTypes(Request request, Response response) {
-        ByteString types = Lists.texts(List.of(NO_SELECTOR));
-        response.data(
-                request.api() == Api.V1 ? Json.object(out -> out.writeNumberField("code", 200), "data", types) : types);
+        Replies.wrapped(request, response, null, Lists.texts(List.of(NO_SELECTOR)));
     }
 
     private static void checkers(Request request, Response response) {
