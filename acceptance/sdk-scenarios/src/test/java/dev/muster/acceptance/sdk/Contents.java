@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Every content that a config listener was given, with null for a removal. */
-final class Contents extends AbstractListener {
+public final class Contents extends AbstractListener {
     private final List<String> received = new CopyOnWriteArrayList<>();
 
     /** Listens for changes from the present content on. */
-    static Contents listen(ConfigService client, String dataId) throws NacosException {
+    public static Contents listen(ConfigService client, String dataId) throws NacosException {
         var contents = new Contents();
         // The SDK takes the md5 to listen with from the snapshot that a read leaves.
         client.getConfig(dataId, NacosApi.GROUP, Clients.TIMEOUT_MS);
@@ -28,11 +28,11 @@ final class Contents extends AbstractListener {
         received.add(content);
     }
 
-    List<String> received() {
+    public List<String> received() {
         return received;
     }
 
-    void awaitExactly(String... contents) {
+    public void awaitExactly(String... contents) {
         eventually(() -> assertThat(received).containsExactly(contents));
     }
 }
