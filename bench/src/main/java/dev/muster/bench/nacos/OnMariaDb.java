@@ -35,8 +35,12 @@ record OnMariaDb(Side product, Path distribution, MariaDbs databases) implements
         return command;
     }
 
+    /** A node that was frozen may have to connect to its database again. */
     @Override
     public void checkServing(List<Node> all) throws IOException {
         product.checkServing(all);
+        for (Node node : all) {
+            NacosHttp.call(node, "POST", "/nacos/v1/cs/configs?dataId=serving&content=yes&group=" + Fixtures.GROUP);
+        }
     }
 }
