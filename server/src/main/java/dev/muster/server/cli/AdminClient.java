@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -34,10 +35,20 @@ final class AdminClient {
 
     /** It proves the secret of this home, if that has one. */
     AdminClient(NodeHttp http, HomeOptions home) throws IOException {
-        Optional<PeerSecret> shared = Peering.secret(home.settings());
         this.http = http;
-        this.secret =
-                shared.isPresent() ? shared : DataFolder.ownSecret(home.home().data());
+        this.secret = secretOf(home);
+    }
+
+    /** Somebody who may not read the node's own secret can still ask for its status. */
+    private static Optional<PeerSecret> secretOf(HomeOptions home) throws IOException {
+        Optional<PeerSecret> shared = Peering.secret(home.settings());
+        try {
+            return shared.isPresent()
+                    ? shared
+                    : DataFolder.ownSecret(home.home().data());
+        } catch (AccessDeniedException notTheOwner) {
+            return Optional.empty();
+        }
     }
 
     /** Reads {@code host[:port]}, also with the scheme and the path that people paste along. */

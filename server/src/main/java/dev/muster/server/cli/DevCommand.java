@@ -18,9 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -71,8 +69,7 @@ final class DevCommand implements Callable<Integer> {
         }
         HomeOptions first = new HomeOptions();
         first.path = root.resolve("node1");
-        first.flags = passedOn();
-        AdminClient client = new AdminClient(new TlsOptions().open(first, null), first);
+        AdminClient client = new AdminClient(new TlsOptions().open(first, "http://" + addresses.get(0)), first);
         for (int i = 0; i < nodes; i++) {
             while (!canWrite(client, addresses.get(i))) {
                 if (!processes.stream().allMatch(Process::isAlive))
@@ -112,19 +109,15 @@ final class DevCommand implements Callable<Integer> {
                 "server",
                 "--home",
                 home.path().toString()));
-        passedOn().forEach((key, value) -> command.addAll(List.of("--set", key + "=" + value)));
+        options.flags.forEach((key, value) -> {
+            if (key.startsWith("muster.")) command.addAll(List.of("--set", key + "=" + value));
+        });
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().keySet().removeAll(Settings.variables());
         Process process = builder.start();
         String name = String.valueOf(home.path().getFileName());
         new Thread(() -> relay(name, process, home), name).start();
         return process;
-    }
-
-    private Map<String, String> passedOn() {
-        Map<String, String> flags = new LinkedHashMap<>(options.flags);
-        flags.keySet().removeIf(key -> !key.startsWith("muster."));
-        return flags;
     }
 
     private void relay(String name, Process process, Home home) {
