@@ -56,9 +56,8 @@ final class PortVerticle extends VerticleBase {
         Endpoints endpoints = newEndpoints.apply(context);
         started = endpoints;
         vertx.setPeriodic(CHECK_INTERVAL_MS, timer -> endpoints.grpc.checkClients());
-        // The main port opens last: whoever finds it ready goes on to the gRPC port.
         Future<?> opened = Future.succeededFuture();
-        for (int port : List.of(ports.grpcPort(), ports.mainPort())) {
+        for (int port : ports.inOpeningOrder()) {
             for (String address : ports.addresses()) opened = opened.compose(done -> listen(address, port, endpoints));
         }
         return opened;

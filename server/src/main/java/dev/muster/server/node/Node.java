@@ -173,11 +173,12 @@ public final class Node implements AutoCloseable {
         }
         NacosPorts ports = settings.ports().nacos();
         logger.info(
-                "Muster {} is ready on {}, ports {} (HTTP) and {} (gRPC), with its data in {}",
+                "Muster {} is ready on {}, {}, with its data in {}",
                 Version.current(),
                 String.join(" and ", ports.addresses()),
-                ports.mainPort(),
-                ports.grpcPort(),
+                ports.grpcPortOpen()
+                        ? "ports %d (HTTP) and %d (gRPC)".formatted(ports.mainPort(), ports.grpcPort())
+                        : "main port " + ports.mainPort(),
                 settings.data());
     }
 

@@ -3,6 +3,7 @@ package dev.muster.server.settings;
 /** The settings of the client and peer ports. */
 public enum PortSetting implements Setting {
     CONTEXT_PATH("nacos.server.contextPath", "server.servlet.contextPath"),
+    GRPC("muster.nacos.grpc-port.enabled"),
     MAX_CONNECTIONS("muster.connections.max"),
     REBALANCE("muster.connections.rebalance"),
     TLS("nacos.remote.server.rpc.tls.enableTls"),

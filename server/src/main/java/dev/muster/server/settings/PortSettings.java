@@ -29,7 +29,12 @@ public record PortSettings(NacosPorts nacos, @Nullable Tls peerTls, int maxConne
                 clients == null ? null : new Tls(clients, Purpose.SERVER), choices.mutual(), choices.plainMainPort());
         int roomFor = (int) Math.min(MOST_CONNECTIONS, Runtime.getRuntime().maxMemory() / HEAP_PER_CONNECTION);
         return new PortSettings(
-                new NacosPorts(boundAddresses, Addresses.mainPort(settings), contextPath(settings), security),
+                new NacosPorts(
+                        boundAddresses,
+                        Addresses.mainPort(settings),
+                        settings.word(PortSetting.GRPC, "true", "false").equals("true"),
+                        contextPath(settings),
+                        security),
                 peers == null ? null : new Tls(peers, Purpose.SERVER, Purpose.CLIENT),
                 settings.integer(PortSetting.MAX_CONNECTIONS, 1, MOST_CONNECTIONS, roomFor),
                 settings.word(PortSetting.REBALANCE, "true", "false").equals("true"));

@@ -35,7 +35,8 @@ class NodeSettingsTest {
     @Test
     void byDefaultItListensOnLoopbackOnly() throws IOException {
         assertThat(load("").ports().nacos())
-                .isEqualTo(new NacosPorts(List.of("127.0.0.1"), 8848, "/nacos", new PortSecurity(null, false, false)));
+                .isEqualTo(new NacosPorts(
+                        List.of("127.0.0.1"), 8848, true, "/nacos", new PortSecurity(null, false, false)));
     }
 
     @Test
