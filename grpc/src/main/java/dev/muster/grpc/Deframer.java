@@ -28,7 +28,7 @@ public final class Deframer {
             long length = Integer.toUnsignedLong(ByteBuffer.wrap(header).getInt(1));
             intake.checkSize(length);
             int end = (int) Math.min(chunk.length(), at + length - message.size());
-            message.add(chunk.getBytes(at, end));
+            message.add(chunk.getBytes(at, end), message.size() + end - at == length);
             at = end;
             if (message.size() == length) {
                 headerBytes = 0;

@@ -40,6 +40,18 @@ public final class Intake {
         if (bytes > maxBytes) throw new TooLargeException(maxBytes);
     }
 
+    /** For a whole request that has to wait. Returns what gives the room back, or throws a {@link StatusException}. */
+    public Runnable hold(long bytes) {
+        Runnable release = () -> heldBytes.addAndGet(-bytes);
+        if (heldBytes.addAndGet(bytes) <= largeRoomBytes) return release;
+        release.run();
+        throw full();
+    }
+
+    private static StatusException full() {
+        return Status.RESOURCE_EXHAUSTED.because("too many requests are arriving at once; try again");
+    }
+
     public Pending open() {
         return new Pending();
     }
@@ -48,14 +60,21 @@ public final class Intake {
     public final class Pending {
         private ByteString bytes = ByteString.EMPTY;
 
-        /** Throws a {@link StatusException} if there is no room. */
         public void add(byte[] chunk) {
+            add(chunk, false);
+        }
+
+        /**
+         * Throws a {@link StatusException} if there is no room.
+         *
+         * @param last the request is about to be taken. A small one then needs no room, so senders that stall cannot stop it
+         */
+        public void add(byte[] chunk, boolean last) {
             long size = (long) bytes.size() + chunk.length;
             checkSize(size);
             bytes = bytes.concat(UnsafeByteOperations.unsafeWrap(chunk));
             long room = size <= SMALL_BYTES ? largeRoomBytes + largeRoomBytes / 2 : largeRoomBytes;
-            if (heldBytes.addAndGet(chunk.length) > room)
-                throw Status.RESOURCE_EXHAUSTED.because("too many requests are arriving at once; try again");
+            if (heldBytes.addAndGet(chunk.length) > room && !(last && size <= SMALL_BYTES)) throw full();
         }
 
         public int size() {

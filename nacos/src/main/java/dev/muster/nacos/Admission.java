@@ -38,10 +38,12 @@ final class Admission {
     private final NacosPorts ports;
     private final Connections connections;
     private final Intake intake;
+    private final SilentSockets silent;
     private final Set<HttpConnection> excess = new HashSet<>();
     private long warnedNanos = System.nanoTime() - WARNING_GAP.toNanos();
 
-    Admission(NacosPorts ports, Connections connections, Intake intake) {
+    Admission(NacosPorts ports, Connections connections, Intake intake, SilentSockets silent) {
+        this.silent = silent;
         this.ports = ports;
         this.connections = connections;
         this.intake = intake;
@@ -51,6 +53,7 @@ final class Admission {
     @SuppressWarnings("FutureReturnValueIgnored") // Closing a channel has no outcome to act on.
     void count(HttpConnection connection) {
         Channel channel = ((ConnectionBase) connection).channel();
+        silent.spoke(channel);
         if (connections.admit()) {
             channel.closeFuture().addListener(closed -> connections.closed());
             return;

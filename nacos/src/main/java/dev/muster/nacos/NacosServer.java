@@ -18,6 +18,8 @@ public final class NacosServer extends VerticleBase {
     /** Muster's own routes share the ports, under this path. */
     public static final String MUSTER_PATH = "/muster/api/";
 
+    private static final int MIN_SILENT_SOCKETS = 100;
+
     private final NacosPorts ports;
     private final Backend backend;
     private final Handler<HttpServerRequest> musterRoutes;
@@ -43,10 +45,12 @@ public final class NacosServer extends VerticleBase {
 
     @Override
     public Future<?> start() {
+        var silent = new SilentSockets(
+                Math.max(MIN_SILENT_SOCKETS, backend.calls().connections().limit()));
         Supplier<PortVerticle> loop = () -> new PortVerticle(
                 ports,
                 backend.calls().members(),
-                new Admission(ports, backend.calls().connections(), intake),
+                new Admission(ports, backend.calls().connections(), intake, silent),
                 context -> new PortVerticle.Endpoints(
                         new GrpcEndpoint(context, backend, intake),
                         newHttpEndpoint(context, ports.contextPath()),

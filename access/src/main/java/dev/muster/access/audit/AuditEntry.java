@@ -46,6 +46,19 @@ public record AuditEntry(
         };
     }
 
+    /** Puts what came of the request before the detail, which may be cut. */
+    public AuditEntry withResult(String result) {
+        return result.isEmpty()
+                ? this
+                : new AuditEntry(
+                        id, timeMs, user, address, operation, resource, cut((result + " " + detail).strip()), status);
+    }
+
+    /** Turned down with nothing changed: denied, malformed or not supported. That takes no right to bring about. */
+    boolean isRefusal() {
+        return status / 100 == 4 || status == 501;
+    }
+
     AuditEntry withId(long given) {
         return new AuditEntry(given, timeMs, user, address, operation, resource, detail, status);
     }

@@ -19,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * This node's audit entries, in its own files: they must be kept with no quorum and no database. Denials have a book of
- * their own, so a stranger can push nothing else out. Any thread.
+ * This node's audit entries, in its own files: they must be kept with no quorum and no database. Refusals have a book of
+ * their own, so whoever may change nothing can push no change out. Any thread.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The writer handles its own failures.
 public final class AuditTrail implements AutoCloseable {
@@ -85,7 +85,7 @@ public final class AuditTrail implements AutoCloseable {
 
     /** Never blocks. The entry is written within 20 ms, and synced within a second. */
     public void record(AuditEntry entry) {
-        boolean denial = entry.outcome().equals("denied");
+        boolean denial = entry.isRefusal();
         Lane lane = denial ? denials : changes;
         if ((denial && recentDenials.incrementAndGet() > MAX_DENIALS_A_SECOND) || !lane.waiting.offer(numbered(entry)))
             lane.lost.incrementAndGet();

@@ -78,6 +78,18 @@ class AuditTrailTest {
     }
 
     @Test
+    void malformedWritesPushOutNoChange() throws IOException {
+        try (AuditTrail trail = open()) {
+            trail.record(change("kept"));
+            for (int i = 0; i < 2 * MAX_BYTES / 1000; i++)
+                trail.record(
+                        AuditEntry.of("reader", "127.0.0.1", "write", "", "x".repeat(1000), i % 2 == 0 ? 400 : 501));
+
+            assertThat(details(trail, "kept")).hasSize(1);
+        }
+    }
+
+    @Test
     void entriesWaitWhileTheyCannotBeWritten() throws IOException {
         Path inTheWay = Files.createFile(root.resolve("audit"));
         try (AuditTrail trail = open()) {

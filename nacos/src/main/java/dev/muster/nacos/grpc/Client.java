@@ -69,6 +69,9 @@ final class Client implements Pushes.Stream, Connections.Mover {
         heard();
         Fields body;
         try {
+            // Nothing on the stream has a login.
+            if (received.message().isLarge())
+                throw Fault.TOO_LARGE.because("a message on the push stream may have at most 64 KiB");
             body = received.message().fields();
         } catch (Refusal unreadable) {
             // Ending the stream would cost the client its instances; an answer that is lost only repeats a push.
@@ -91,21 +94,21 @@ final class Client implements Pushes.Stream, Connections.Mover {
     }
 
     private void setUp(Call call, Fields setup, String claimedIp) {
-        if (!call.equals(stream)) {
-            ClientInfo info = describe(setup, claimedIp);
-            endSession();
-            stream = call;
-            session = new Session(
-                    context, info, naming.connect(), new Pushes(this, naming::runningMs, connections.pushes()));
-            connections.add(new Connections.Connected(
-                    info,
-                    connection.remoteAddress(),
-                    connection.localAddress().port(),
-                    connection.isSsl(),
-                    System.currentTimeMillis(),
-                    this));
-            call.onOver(this::endSession);
-        }
+        // Answers to repeats would pile up for a client that does not read.
+        if (call.equals(stream)) return;
+        ClientInfo info = describe(setup, claimedIp);
+        endSession();
+        stream = call;
+        session =
+                new Session(context, info, naming.connect(), new Pushes(this, naming::runningMs, connections.pushes()));
+        connections.add(new Connections.Connected(
+                info,
+                connection.remoteAddress(),
+                connection.localAddress().port(),
+                connection.isSsl(),
+                System.currentTimeMillis(),
+                this));
+        call.onOver(this::endSession);
         // Clients that send no table are too old to know the answer.
         if (setup.holds("abilityTable")) {
             send(new Message("SetupAckRequest", Json.object(out -> {

@@ -150,9 +150,14 @@ public final class GrpcEndpoint {
     private void serve(
             RequestType type, Client client, HttpConnection connection, Call call, Message.Received received) {
         Session session = requireNonNull(client.session());
+        Caller caller = gate.identify(type.guard(), type.audited(), received, Message.Received::token);
+        // Such a request is refused, or is a health check, whatever it says.
+        boolean unread = !gate.clientsOpen()
+                && !(caller instanceof Login)
+                && received.message().isLarge();
         Fields fields;
         try {
-            fields = received.message().fields();
+            fields = unread ? new Fields(Map.of()) : received.message().fields();
         } catch (Refusal unreadable) {
             call.reply(Reply.error(UNREADABLE, unreadable.reason()).frame());
             return;
@@ -163,7 +168,6 @@ public final class GrpcEndpoint {
                 type.replyName(),
                 type.blanks(),
                 backend.traffic().operation(type.name()));
-        Caller caller = gate.identify(type.guard(), type.audited(), received, Message.Received::token);
         session.calledBy(caller);
         if (type.audited()) {
             String address = connection.remoteAddress().hostAddress();

@@ -27,6 +27,7 @@ record Message(String type, ByteString json) {
     private static final Parser<Envelope.Credentials> CREDENTIALS =
             DiscardUnknownFieldsParser.wrap(Envelope.Credentials.parser());
     private static final String TOKEN = "accessToken";
+    private static final int SMALL_BYTES = 64 * 1024;
 
     /** A message that was received, with the address that its sender claims. */
     record Received(Message message, String clientIp, ByteString payload) {
@@ -80,6 +81,11 @@ record Message(String type, ByteString json) {
     /** Throws a {@link dev.muster.nacos.wire.Refusal} unless the body is a JSON object. */
     Fields fields() {
         return Json.parse(json.toByteArray(), "the body of " + Refusal.quote(type));
+    }
+
+    /** Whether parsing it is more work than a caller without a login may ask for. */
+    boolean isLarge() {
+        return json.size() > SMALL_BYTES;
     }
 
     /** As a gRPC frame. Only what precedes the JSON is encoded here, so that a large body is shared and not copied. */

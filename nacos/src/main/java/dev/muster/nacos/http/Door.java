@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.protobuf.ByteString;
 import dev.muster.access.Action;
 import dev.muster.access.Caller;
 import dev.muster.access.accounts.Accounts;
 import dev.muster.access.audit.AuditEntry;
 import dev.muster.access.login.Login;
+import dev.muster.grpc.Intake;
 import dev.muster.nacos.wire.AccessBackend;
 import dev.muster.nacos.wire.Audits;
 import dev.muster.nacos.wire.Fault;
@@ -20,6 +22,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.net.InetAddress;
 import java.util.Base64;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -30,27 +33,33 @@ public final class Door {
     private static final String BASIC = "Basic ";
     private static final Guard<Request> ANY_USER = Guard.anyUser(Action.READ);
 
+    /** The queue of passwords bounds what requests up to this size can hold. */
+    private static final int PLAIN_LOGIN_BYTES = 4096;
+
     private record Password(String username, String text) {}
 
     private final AccessBackend access;
+    private final Intake intake;
     private final boolean console;
     private final Gate gate;
     private final Browsers browsers;
 
     /** On the console's port every route but login needs a login, and a token counts only in a header. */
-    Door(AccessBackend access, boolean console) {
+    Door(AccessBackend access, Intake intake, boolean console) {
+        this.intake = intake;
         this.access = access;
         this.console = console;
         this.gate = console ? Gate.ofConsole(access) : Gate.ofNacosPorts(access);
         this.browsers = new Browsers(access.exposure(), console);
     }
 
-    void admitClient(HttpServerRequest request) {
-        refuseWebPages(request);
+    static void admitClient(AccessBackend access, HttpServerRequest request) {
+        new Browsers(access.exposure(), false).check(request);
+        Gate gate = Gate.ofNacosPorts(access);
         Guard<HttpServerRequest> guard = Guard.anyClient(Action.READ);
         Caller caller = gate.identify(guard, false, request, http -> {
             String inHeader = tokenInHeader(http);
-            return inHeader.isEmpty() ? http.getParam(TOKEN, "") : inHeader;
+            return inHeader.isEmpty() ? Parameters.read(http, ByteString.EMPTY).text(TOKEN) : inHeader;
         });
         gate.authorize(guard, caller, request);
     }
@@ -72,7 +81,7 @@ public final class Door {
             return;
         }
         response.after(
-                login(password.username, password.text, unnamed.http())
+                login(password.username, password.text, unnamed)
                         .handle((login, failure) -> failure == null ? login : gate.stranger(failure)),
                 caller -> serve(entry, unnamed.from(caller), response));
     }
@@ -85,20 +94,33 @@ public final class Door {
         return closed ? ANY_USER : entry.guard();
     }
 
-    /** Checks a password, and records a failure. The future fails with a {@link Refusal}. */
-    public CompletableFuture<Login> login(String username, String password, HttpServerRequest request) {
-        InetAddress from = clientAddress(request);
-        return access.logins().login(username, password, from).exceptionally(failure -> {
-            Refusal refusal = gate.refusal(failure);
-            // A name that is nobody's may be a password in the wrong field.
-            Accounts accounts = access.store().accounts();
-            String known = accounts != null && accounts.user(username) != null ? username : "";
-            int status = refusal.fault() == Fault.UNAVAILABLE
-                    ? Fault.DENIED.status()
-                    : refusal.fault().status();
-            access.audit().record(AuditEntry.of(known, from.getHostAddress(), "login", "", refusal.reason(), status));
-            throw refusal;
-        });
+    /** Checks a password, and records a failure. The future fails with a {@link Refusal}. Throws if the request has no room to wait. */
+    public CompletableFuture<Login> login(String username, String password, Request request) {
+        InetAddress from = clientAddress(request.http());
+        long bytes = size(request);
+        Runnable release = bytes <= PLAIN_LOGIN_BYTES ? () -> {} : intake.hold(bytes);
+        return access.logins()
+                .login(username, password, from)
+                .whenComplete((login, failure) -> release.run())
+                .exceptionally(failure -> {
+                    Refusal refusal = gate.refusal(failure);
+                    // A name that is nobody's may be a password in the wrong field.
+                    Accounts accounts = access.store().accounts();
+                    String known = accounts != null && accounts.user(username) != null ? username : "";
+                    int status = refusal.fault() == Fault.UNAVAILABLE
+                            ? Fault.DENIED.status()
+                            : refusal.fault().status();
+                    access.audit()
+                            .record(AuditEntry.of(known, from.getHostAddress(), "login", "", refusal.reason(), status));
+                    throw refusal;
+                });
+    }
+
+    private static long size(Request request) {
+        long bytes = (long) request.body().size() + request.http().uri().length();
+        for (Map.Entry<String, String> header : request.http().headers())
+            bytes += header.getKey().length() + header.getValue().length();
+        return bytes;
     }
 
     public InetAddress clientAddress(HttpServerRequest request) {
@@ -116,15 +138,16 @@ public final class Door {
     private void serve(Routes.Entry entry, Request request, Response response) {
         if (entry.audited()) {
             String address = request.clientIp();
-            response.whenAnswered(status -> access.audit()
+            response.whenAnswered((status, result) -> access.audit()
                     .record(Audits.entry(
-                            entry.name(),
-                            entry.guard(),
-                            request,
-                            request.fields(),
-                            request.caller(),
-                            address,
-                            status)));
+                                    entry.name(),
+                                    entry.guard(),
+                                    request,
+                                    request.fields(),
+                                    request.caller(),
+                                    address,
+                                    status)
+                            .withResult(result)));
         }
         gate.authorize(guardOf(entry), request.caller(), request);
         entry.route().serve(request, response);

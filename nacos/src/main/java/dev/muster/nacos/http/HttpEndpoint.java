@@ -21,6 +21,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -47,7 +48,7 @@ public final class HttpEndpoint {
         this.contextPath = contextPath;
         this.intake = intake;
         this.backend = backend;
-        door = new Door(backend.access(), false);
+        door = new Door(backend.access(), intake, false);
         routes = new Routes(backend.traffic());
         configs = new ConfigApi(routes, context, backend);
         naming = new NamingApi(routes, context, backend, udp);
@@ -62,14 +63,14 @@ public final class HttpEndpoint {
      * route but login needs a token in a header, and the lack of one is answered with 401.
      */
     public HttpEndpoint forConsole(Consumer<Routes> ownRoutes) {
-        door = new Door(backend.access(), true);
+        door = new Door(backend.access(), intake, true);
         ownRoutes.accept(routes);
         return this;
     }
 
     /** For what is served beside the routes, and is open where client routes are. Throws a {@link Refusal}. */
     public static void admitClient(AccessBackend access, HttpServerRequest request) {
-        new Door(access, false).admitClient(request);
+        Door.admitClient(access, request);
     }
 
     /** The limits of Vert.x that requests must fit. */
@@ -122,7 +123,10 @@ public final class HttpEndpoint {
     private void receive(
             HttpServerRequest request, Response response, boolean takesFile, BiConsumer<ByteString, ByteString> serve) {
         String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-        if (declared != null) intake.checkSize(Long.parseLong(declared));
+        long length = declared == null ? -1 : Long.parseLong(declared);
+        intake.checkSize(length);
+        // An HTTP/2 stream can stay open after its last byte.
+        boolean endsAtLength = request.version() != HttpVersion.HTTP_2;
         ByteString.Output upload = ByteString.newOutput(0);
         if (Parameters.isMultipart(request) && !request.method().equals(HttpMethod.GET)) {
             request.setExpectMultipart(true).uploadHandler(file -> {
@@ -135,7 +139,8 @@ public final class HttpEndpoint {
         }
         Intake.Pending body = intake.open();
         request.handler(chunk -> {
-            if (response.isOpen() && !attempt(response, () -> body.add(chunk.getBytes()))) {
+            boolean last = endsAtLength && body.size() + chunk.length() == length;
+            if (response.isOpen() && !attempt(response, () -> body.add(chunk.getBytes(), last))) {
                 body.take();
                 request.setExpectMultipart(false);
             }

@@ -13,7 +13,6 @@ import io.vertx.core.http.HttpServerResponse;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the answer to one request in the shape of its API version. Does nothing if the client has gone. */
@@ -27,12 +26,17 @@ public final class Response {
     private static final ByteString TRUE = ByteString.copyFromUtf8("true");
     private static final ByteString QUOTED_OK = ByteString.copyFromUtf8("\"ok\"");
 
+    interface Observer {
+        /** The result is empty unless the route has said what it did. */
+        void answered(int status, String result);
+    }
+
     private final HttpServerResponse response;
     private final Context context;
     private final Api api;
     private final long startedNanos = System.nanoTime();
     private Traffic.@Nullable Operation traffic;
-    private @Nullable IntConsumer observer;
+    private @Nullable Observer observer;
 
     Response(HttpServerResponse response, Context context, Api api) {
         this.response = response;
@@ -45,8 +49,14 @@ public final class Response {
     }
 
     /** Hears the answer's status once, even if the client has gone. */
-    void whenAnswered(IntConsumer observer) {
+    void whenAnswered(Observer observer) {
         this.observer = observer;
+    }
+
+    /** Tells the audit trail how a request ended, where Nacos answers 200 whatever happened. Call it before answering. */
+    public void ended(int status, String result) {
+        if (observer != null) observer.answered(status, result);
+        observer = null;
     }
 
     public Response header(CharSequence name, CharSequence value) {
@@ -134,8 +144,7 @@ public final class Response {
     }
 
     public void send(int status, CharSequence contentType, ByteString body) {
-        if (observer != null) observer.accept(status);
-        observer = null;
+        ended(status, "");
         if (!isOpen()) return;
         if (traffic != null) traffic.finished(startedNanos, status);
         response.setStatusCode(status)

@@ -88,6 +88,23 @@ class ArchiveIT {
     }
 
     @Test
+    void theAuditTrailSaysWhatAnImportWrote() throws IOException {
+        byte[] zip = Zips.of("DEFAULT_GROUP/a", "x");
+        importInto(namespace("zip-audited"), "ABORT", zip).data();
+        importInto("zip-audited", "ABORT", zip).data();
+        importInto("zip-audited", "ABORT", new byte[] {1}).ok();
+
+        assertThat(Json.elements(http.get("/v3/admin/core/audit", "text", "zip-audited")
+                        .data()
+                        .path("pageItems")))
+                .filteredOn(entry -> entry.path("operation").asText().endsWith("/import"))
+                .map(entry -> entry.path("outcome").asText() + " "
+                        + entry.path("detail").asText().replaceFirst(" namespaceId.*", ""))
+                .containsExactly(
+                        "failed written=0", "failed written=0 skipped=0 failed=1", "ok written=1 skipped=0 failed=0");
+    }
+
+    @Test
     void whatIsNoConfigOrCannotBeStoredIsNamed() throws IOException {
         byte[] zip = Zips.of(
                 "top/DEFAULT_GROUP/good", "x",

@@ -1,6 +1,7 @@
 package dev.muster.acceptance.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.muster.acceptance.harness.Authority;
 import dev.muster.acceptance.harness.Json;
@@ -10,11 +11,16 @@ import dev.muster.acceptance.harness.Program;
 import dev.muster.acceptance.harness.Sandbox;
 import dev.muster.acceptance.harness.SharedNode;
 import java.io.IOException;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -91,6 +97,54 @@ class CommandLineIT {
                                 "--set=nacos.server.contextPath=/registry"))
                 .isEqualTo("[]\n");
         node.stop();
+    }
+
+    @Test
+    void underMutualTlsCommandsNeedTheNodesHomeOrACertificateAndTheConsoleNeedsOneToo() throws Exception {
+        var authority = new Authority(sandbox, "ours");
+        Node node = sandbox.node();
+        Authority.Issued own = authority.issue(node.host());
+        Files.writeString(
+                Files.createDirectories(node.home().resolve("conf")).resolve("application.properties"),
+                String.join(
+                        "\n",
+                        "nacos.server.main.port=" + node.port(),
+                        "muster.admin.password=" + Node.ADMIN_PASSWORD,
+                        Node.AUTH_ENABLED + "=true",
+                        Authority.SERVER + "enableTls=true",
+                        Authority.SERVER + "mutualAuthEnable=true",
+                        Authority.SERVER + "certChainFile=" + own.certificate(),
+                        Authority.SERVER + "certPrivateKey=" + own.key(),
+                        Authority.SERVER + "trustCollectionCertFile=" + authority.certificate()));
+        node.launch().awaitOutput("is ready on");
+
+        Path snapshot = node.home().resolve("saved");
+        node.command("snapshot", "save", snapshot.toString()).awaitExit(0);
+        assertThat(snapshot).isNotEmptyFile();
+        assertThat(node.command("doctor", "--json").output()).doesNotContain("does not answer", "refused");
+        assertThat(node.command("config", "list", "--json").awaitExit(0)).isEqualTo("[]\n");
+        var elsewhere = new Commands(sandbox, node);
+        String trust = "--cacert=" + authority.certificate();
+        Authority.Issued client = authority.issue("127.0.0.2");
+        assertThat(elsewhere.run(1, "config", "list", trust)).contains("needs a client certificate");
+        elsewhere.run(0, "config", "list", trust, "--cert=" + client.certificate(), "--key=" + client.key());
+
+        URL console = URI.create("https://" + node.host() + ":" + node.consolePort() + "/")
+                .toURL();
+        assertThat(status(console, authority.clientContext(client))).isEqualTo(200);
+        SSLContext without = authority.clientContext(null);
+        assertThatIOException().isThrownBy(() -> status(console, without));
+        node.stop();
+    }
+
+    private static int status(URL page, SSLContext tls) throws IOException {
+        var connection = (HttpsURLConnection) page.openConnection(Proxy.NO_PROXY);
+        connection.setSSLSocketFactory(tls.getSocketFactory());
+        try {
+            return connection.getResponseCode();
+        } finally {
+            connection.disconnect();
+        }
     }
 
     @Test

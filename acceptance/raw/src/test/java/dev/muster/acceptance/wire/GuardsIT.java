@@ -199,6 +199,56 @@ class GuardsIT {
         assertThat(state()).isEqualTo(before);
     }
 
+    @Test
+    void theConsolesPortOpensOnlyItsLoginEvenOnAnOpenNode(Node open) {
+        Http console = console(open);
+        SoftAssertions all = new SoftAssertions();
+        for (Operation operation : consoleOperations(open)) {
+            if (!operation.name.equals("POST /v3/auth/user/login")) {
+                Object[] tokenAsParameter =
+                        join(requests.get(0), "accessToken", open.token(), "password", Node.ADMIN_PASSWORD);
+                all.assertThat(call(operation, console, null, tokenAsParameter))
+                        .as(operation.name)
+                        .returns(401, Answer::status);
+            }
+        }
+        all.assertAll();
+        console.get("/v1/cs/configs", requests.get(0)).hasStatus(404);
+        console.get("/muster/api/status").hasStatus(404);
+    }
+
+    @Test
+    void theConsolesPortGivesANeighbourNoMoreThanTheMainOne() {
+        String token = node.login("neighbour", "password")
+                .ok()
+                .json()
+                .path("accessToken")
+                .asText();
+        Http console = console(node).with("accessToken", token);
+        SoftAssertions all = new SoftAssertions();
+        for (Operation operation : consoleOperations(node)) {
+            Answer answer = call(operation, console, null, requests.get(0));
+            all.assertThat(answer.text).as(operation.name).doesNotContain(SECRET);
+            if (operation.oneResource || operation.audience.equals("administrator")) {
+                all.assertThat(answer.status).as(operation.name).isEqualTo(403);
+            }
+        }
+        all.assertAll();
+        assertThat(state()).isEqualTo(before);
+    }
+
+    private static Http console(Node of) {
+        return new Http("http://" + of.host() + ":" + of.consolePort());
+    }
+
+    private static List<Operation> consoleOperations(Node of) {
+        List<Operation> served = operations(console(of).with("accessToken", of.token())).stream()
+                .filter(operation -> operation.name.contains(" /v3/"))
+                .toList();
+        assertThat(served).map(Operation::name).contains("GET /v3/console/cluster", "GET /v3/client/cs/config");
+        return served;
+    }
+
     /** Else the walk could pass by asking for nothing. */
     @Test
     void theSameRequestsShowTheSecretToAnAdministrator() throws Exception {

@@ -174,7 +174,7 @@ public final class ArchiveApi {
                 removals.add(store.remove(config.getKey(), author));
             }
             removals.forEach(CompletableFuture::join);
-            return ByteString.copyFromUtf8("true");
+            return new Outcome(ByteString.copyFromUtf8("true"), !removals.isEmpty(), "removed=" + removals.size());
         });
     }
 
@@ -200,22 +200,29 @@ public final class ArchiveApi {
     }
 
     /** These answers have an envelope in v1 too, where the code of success is 200. */
-    private void account(Request request, Response response, Supplier<ByteString> job) {
+    private void account(Request request, Response response, Supplier<Outcome> job) {
         int success = request.api() == Api.V1 ? 200 : 0;
-        Supplier<ByteString> answer = () -> {
+        Supplier<Outcome> answer = () -> {
             try {
-                return Response.envelope(success, "success", job.get());
+                Outcome done = job.get();
+                return new Outcome(Response.envelope(success, "success", done.json()), done.changed(), done.summary());
             } catch (BadArchive e) {
-                return Response.envelope(
-                        e.code(request.api()),
-                        String.valueOf(e.getMessage()),
-                        ByteString.copyFromUtf8("{\"succCount\":0}"));
+                return new Outcome(
+                        Response.envelope(
+                                e.code(request.api()),
+                                String.valueOf(e.getMessage()),
+                                ByteString.copyFromUtf8("{\"succCount\":0}")),
+                        false,
+                        "written=0");
             }
         };
-        inTurn(request, response, answer, response::json);
+        inTurn(request, response, answer, outcome -> {
+            response.ended(outcome.changed() ? 200 : Fault.INVALID.status(), outcome.summary());
+            response.json(outcome.json());
+        });
     }
 
-    private void inTurn(Request request, Response response, Supplier<ByteString> job, Consumer<ByteString> send) {
+    private <T> void inTurn(Request request, Response response, Supplier<T> job, Consumer<T> send) {
         if (!response.isOpen()) return;
         CompletableFuture<Boolean> delivered = new CompletableFuture<>();
         request.http().response().bodyEndHandler(ended -> delivered.complete(true));

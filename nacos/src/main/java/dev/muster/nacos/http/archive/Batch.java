@@ -43,7 +43,7 @@ record Batch(ConfigStore store, String namespace, ClashPolicy policy, Caller cal
      * Returns the account that Nacos gives. A config that the caller may not write refuses the whole request. One that
      * cannot be stored is listed as failed, and under {@link ClashPolicy#ABORT} nothing is written then.
      */
-    ByteString publish(List<Item> items, List<Archive.Ignored> ignored) {
+    Outcome publish(List<Item> items, List<Archive.Ignored> ignored) {
         Map<ConfigKey, Publication> valid = new LinkedHashMap<>();
         List<Left> failed = new ArrayList<>();
         for (Item item : items) {
@@ -75,7 +75,10 @@ record Batch(ConfigStore store, String namespace, ClashPolicy policy, Caller cal
             else if (aborted) skipped.add(new Left(key.group(), key.dataId(), "the policy is ABORT"));
             else written++;
         }
-        return account(written, skipped, failed, ignored);
+        return new Outcome(
+                account(written, skipped, failed, ignored),
+                written > 0,
+                "written=" + written + " skipped=" + skipped.size() + " failed=" + failed.size());
     }
 
     private Publication check(Item item) {

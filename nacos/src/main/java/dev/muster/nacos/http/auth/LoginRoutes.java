@@ -66,7 +66,7 @@ final class LoginRoutes {
         Gate gate = request.door().gate();
         response.after(
                 request.door()
-                        .login(username, password, request.http())
+                        .login(username, password, request)
                         .<Runnable>handle((login, failure) -> failure == null
                                 ? () -> admit(login, response)
                                 : () -> turnAway(username, Refusal.of(failure), gate, response)),
