@@ -3,6 +3,7 @@ package dev.muster.server.settings;
 /** The settings of the ZooKeeper port. */
 public enum ZooKeeperSetting implements Setting {
     PORT("muster.zookeeper.port"),
+    BIND("muster.zookeeper.bind"),
     SECURE_PORT("muster.zookeeper.secure-port"),
     TICK_MS("muster.zookeeper.tick-ms"),
     MIN_SESSION_TIMEOUT_MS("muster.zookeeper.min-session-timeout-ms"),

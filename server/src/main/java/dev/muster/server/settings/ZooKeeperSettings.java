@@ -6,7 +6,6 @@ import dev.muster.cluster.tls.TlsSettings;
 import dev.muster.zookeeper.port.PortOptions;
 import io.vertx.core.http.ClientAuth;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -41,7 +40,7 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
         long requestBytes = settings.bytes(ZooKeeperSetting.MAX_REQUEST_BYTES, 0xfffff);
         if (requestBytes > LARGEST_REQUEST_BYTES)
             throw settings.wrong(ZooKeeperSetting.MAX_REQUEST_BYTES, "must be at most 10m");
-        List<String> addresses = ports.nacos().addresses();
+        List<String> addresses = settings.has(ZooKeeperSetting.BIND) ? Addresses.toBind(settings, ZooKeeperSetting.BIND) : ports.nacos().addresses();
         return new ZooKeeperSettings(
                 new PortOptions(
                         addresses,
@@ -93,20 +92,16 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
         ClientAuth clientAuth = asked.equals("none") || (!trusts && !settings.has(ZooKeeperSetting.TLS_CLIENT_AUTH))
                 ? ClientAuth.NONE
                 : asked.equals("want") ? ClientAuth.REQUEST : ClientAuth.REQUIRED;
+        TlsChoices files = new TlsChoices(home, settings);
         TlsSettings tls = new TlsSettings(
-                file(home, settings, ZooKeeperSetting.TLS_CERT_FILE, ZooKeeperSetting.SECURE_PORT),
-                file(home, settings, ZooKeeperSetting.TLS_KEY_FILE, ZooKeeperSetting.SECURE_PORT),
+                files.file(ZooKeeperSetting.TLS_CERT_FILE, ZooKeeperSetting.SECURE_PORT),
+                files.file(ZooKeeperSetting.TLS_KEY_FILE, ZooKeeperSetting.SECURE_PORT),
                 settings.text(ZooKeeperSetting.TLS_KEY_PASSWORD, ""),
                 clientAuth == ClientAuth.NONE
                         ? null
-                        : file(home, settings, ZooKeeperSetting.TLS_TRUSTED_CA_FILE, ZooKeeperSetting.TLS_CLIENT_AUTH),
+                        : files.file(ZooKeeperSetting.TLS_TRUSTED_CA_FILE, ZooKeeperSetting.TLS_CLIENT_AUTH),
                 List.of(),
                 List.of());
         return new PortOptions.Secure(port, new Tls(tls, Purpose.SERVER), clientAuth);
-    }
-
-    private static Path file(Home home, Settings settings, Setting setting, Setting neededBy) {
-        if (!settings.has(setting)) throw settings.wrong(neededBy, setting.key() + " is not set");
-        return home.properties().resolveSibling(settings.text(setting, ""));
     }
 }

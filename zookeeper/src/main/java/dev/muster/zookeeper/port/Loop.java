@@ -93,7 +93,7 @@ final class Loop extends VerticleBase {
                         + failure.getClass().getSimpleName()))
                 .listen(port, address)
                 .recover(failure -> Future.failedFuture(new IOException(
-                        "cannot listen on %s port %d (for ZooKeeper's clients): %s; free it, or change muster.zookeeper.%s or muster.bind"
+                        "cannot listen on %s port %d (for ZooKeeper's clients): %s; free it, or change muster.zookeeper.%s or muster.zookeeper.bind"
                                 .formatted(address, port, failure.getMessage(), setting))));
     }
 

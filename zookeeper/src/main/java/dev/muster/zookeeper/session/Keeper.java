@@ -1,5 +1,7 @@
 package dev.muster.zookeeper.session;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
@@ -26,7 +28,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * is proposed in its epoch, and a new leader starts every timer afresh. Every node runs one, whatever ports it opens.
  */
 public final class Keeper {
-    private static final long ROUND_MS = 200;
+    private static final Logger logger = LoggerFactory.getLogger(Keeper.class);
+private static final long ROUND_MS = 200;
     /** A longer gap between rounds was this process standing still, during which no client could be heard. */
     private static final long LONGEST_ROUND_MS = 1000;
     /** Covers the time that a touch takes to get here. */
@@ -67,7 +70,8 @@ public final class Keeper {
             if (tree.sessions().isEmpty() && tree.sweepable().isEmpty()) return;
             if (!log.leadership().leading() || !busy.compareAndSet(0, 1)) return;
             vertx.executeBlocking(() -> round(System.nanoTime(), System.currentTimeMillis()), false)
-                    .onComplete(done -> busy.decrementAndGet());
+                    .onFailure(e -> logger.error("Cannot look after ZooKeeper sessions", e))
+.onComplete(done -> busy.decrementAndGet());
         });
     }
 
