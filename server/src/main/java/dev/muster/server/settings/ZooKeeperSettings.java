@@ -40,7 +40,9 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
         long requestBytes = settings.bytes(ZooKeeperSetting.MAX_REQUEST_BYTES, 0xfffff);
         if (requestBytes > LARGEST_REQUEST_BYTES)
             throw settings.wrong(ZooKeeperSetting.MAX_REQUEST_BYTES, "must be at most 10m");
-        List<String> addresses = settings.has(ZooKeeperSetting.BIND) ? Addresses.toBind(settings, ZooKeeperSetting.BIND) : ports.nacos().addresses();
+        List<String> addresses = settings.has(ZooKeeperSetting.BIND)
+                ? Addresses.toBind(settings, ZooKeeperSetting.BIND)
+                : ports.nacos().addresses();
         return new ZooKeeperSettings(
                 new PortOptions(
                         addresses,

@@ -22,7 +22,8 @@ class ZooKeeperSettingsTest {
     @BeforeEach
     void writeJaasFiles() throws IOException {
         Path conf = Files.createDirectory(home.resolve("conf"));
-        Files.writeString(conf.resolve("jaas.conf"), "\uFEFFServer {\r\n  a.Module required\r\n  user_App=\"s3cret\";\r\n};\r\n");
+        Files.writeString(
+                conf.resolve("jaas.conf"), "\uFEFFServer {\r\n  a.Module required\r\n  user_App=\"s3cret\";\r\n};\r\n");
         Files.writeString(conf.resolve("broken.conf"), "Server { a.Module required user_app \"s3cret\"; };");
         Files.writeString(conf.resolve("client.conf"), "Client { a.Module required password=\"s3cret\"; };");
     }
@@ -73,8 +74,11 @@ class ZooKeeperSettingsTest {
     }
 
     private PortOptions load(String lines) throws IOException {
-        String text = ("zk.port=2181;" + lines).replace("zk.", "muster.zookeeper.").replace(';', '\n');
+        String text =
+                ("zk.port=2181;" + lines).replace("zk.", "muster.zookeeper.").replace(';', '\n');
         Path file = Files.writeString(new Home(home).properties(), text);
-        return NodeSettings.from(new Home(home), Settings.load(file, Map.of(), Map.of())).zooKeeper().ports();
+        return NodeSettings.from(new Home(home), Settings.load(file, Map.of(), Map.of()))
+                .zooKeeper()
+                .ports();
     }
 }

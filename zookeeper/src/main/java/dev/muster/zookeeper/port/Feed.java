@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.zookeeper.tree.Step;
 import dev.muster.zookeeper.tree.Tree;
+import dev.muster.zookeeper.tree.TreeMachine;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -11,14 +12,20 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries the log's steps to one event loop, and wakes it only when somebody there is waiting. */
-final class Feed implements Consumer<Step> {
+final class Feed implements TreeMachine.Follower {
     /** Each step keeps a version of the tree alive. A loop that is this far behind drops its clients and starts afresh. */
     private static final int MAX_STEPS = 100_000;
 
-    private final Queue<Step> steps = new ConcurrentLinkedQueue<>();
+    private static final int PILE_STEPS = 1024;
+
+    private record Queued(Step step, long number) {}
+
+    private final LongSupplier published;
+    private final Queue<Queued> steps = new ConcurrentLinkedQueue<>();
     private final AtomicInteger size = new AtomicInteger();
     private final AtomicBoolean woken = new AtomicBoolean();
     private final AtomicReference<@Nullable Tree> skippedTo = new AtomicReference<>();
@@ -26,7 +33,8 @@ final class Feed implements Consumer<Step> {
     private final Runnable pass;
     private volatile boolean watched;
 
-    Feed(Executor loop, Runnable pass) {
+    Feed(LongSupplier published, Executor loop, Runnable pass) {
+        this.published = published;
         this.loop = loop;
         this.pass = () -> {
             woken.set(false);
@@ -34,17 +42,22 @@ final class Feed implements Consumer<Step> {
         };
     }
 
-    /** The log's thread. The author of a step is woken by its outcome, which comes when the whole batch is here. */
     @Override
-    public void accept(Step step) {
+    public void prepare(Step step, long number) {
         if (skippedTo.get() != null || size.get() >= MAX_STEPS) {
             skippedTo.set(step.tree());
-            wake();
-            return;
+        } else {
+            steps.add(new Queued(step, number));
+            size.incrementAndGet();
         }
-        steps.add(step);
-        boolean piled = size.incrementAndGet() % 1024 == 0;
-        if (piled || step.ousted() != 0 || (watched && !step.changes().isEmpty())) wake();
+    }
+
+    /** The author of a step is woken by its outcome, which comes when the whole batch is here. */
+    @Override
+    public void release(Step step) {
+        if (size.get() >= PILE_STEPS
+                || step.ousted() != 0
+                || (watched && !step.changes().isEmpty())) wake();
     }
 
     /** Any thread. */
@@ -55,9 +68,11 @@ final class Feed implements Consumer<Step> {
     /** Gives the loop the steps that are here now. */
     void drain(Consumer<Step> follower) {
         Tree skipped = skippedTo.get();
-        for (int left = size.get(); left > 0; left--) {
+        long last = published.getAsLong();
+        for (Queued next = steps.peek(); next != null && next.number <= last; next = steps.peek()) {
+            steps.remove();
             size.decrementAndGet();
-            follower.accept(steps.remove());
+            follower.accept(next.step);
         }
         // Nothing is queued while steps are being skipped, so the queue is empty now.
         if (skipped != null) follower.accept(Step.jumpTo(requireNonNull(skippedTo.getAndSet(null))));

@@ -43,7 +43,7 @@ final class Loop extends VerticleBase {
     final Meter meter = new Meter();
 
     private final FourLetterWords words;
-    private final Feed feed = new Feed(this::submit, () -> run(() -> {}));
+    private final Feed feed;
     private final Consumer<Step> follower = this::follow;
     private final Set<Connection> connections = new HashSet<>();
     private final Map<Long, Conversation> byHolder = new HashMap<>();
@@ -59,6 +59,7 @@ final class Loop extends VerticleBase {
     Loop(Shared shared, FourLetterWords words) {
         this.shared = shared;
         this.words = words;
+        feed = new Feed(shared.machine::published, this::submit, () -> run(() -> {}));
         watches = new Watches(shared.watches);
         view = shared.machine.tree();
     }

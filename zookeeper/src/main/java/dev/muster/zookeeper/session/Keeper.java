@@ -1,7 +1,5 @@
 package dev.muster.zookeeper.session;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
@@ -22,6 +20,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The leader's duties: it expires silent sessions, sweeps containers and TTL nodes, and keeps the config node true. Each decision
@@ -29,7 +29,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class Keeper {
     private static final Logger logger = LoggerFactory.getLogger(Keeper.class);
-private static final long ROUND_MS = 200;
+    private static final long ROUND_MS = 200;
     /** A longer gap between rounds was this process standing still, during which no client could be heard. */
     private static final long LONGEST_ROUND_MS = 1000;
     /** Covers the time that a touch takes to get here. */
@@ -71,7 +71,7 @@ private static final long ROUND_MS = 200;
             if (!log.leadership().leading() || !busy.compareAndSet(0, 1)) return;
             vertx.executeBlocking(() -> round(System.nanoTime(), System.currentTimeMillis()), false)
                     .onFailure(e -> logger.error("Cannot look after ZooKeeper sessions", e))
-.onComplete(done -> busy.decrementAndGet());
+                    .onComplete(done -> busy.decrementAndGet());
         });
     }
 

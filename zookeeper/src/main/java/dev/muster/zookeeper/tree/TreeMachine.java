@@ -20,7 +20,7 @@ import java.io.InputStream;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePSet;
 
@@ -31,27 +31,48 @@ public final class TreeMachine implements StateMachine<Step> {
     private static final long ZXIDS_PER_MS = 1 << 16;
 
     private final SharedAcls acls = new SharedAcls();
-    private final List<Consumer<Step>> followers = new CopyOnWriteArrayList<>();
+    private final List<Follower> followers = new CopyOnWriteArrayList<>();
     private volatile Tree tree = Tree.FRESH;
+    private final AtomicLong published = new AtomicLong();
+
+    /** Hears of every step in order, twice, on the log's thread. It must not block. */
+    public interface Follower {
+        /**
+         * Nobody may be shown the step until {@link TreeMachine#published} has reached its number, when every follower has it.
+         * Otherwise one client could be told of a write that another client of this node cannot read yet.
+         */
+        void prepare(Step step, long number);
+
+        /** The step may be shown now. */
+        void release(Step step);
+    }
 
     /** Any thread. */
     public Tree tree() {
         return tree;
     }
 
-    /** The follower is given the present state and then every step, in order, on the log's thread. It must not block. */
-    public synchronized void follow(Consumer<Step> follower) {
-        follower.accept(Step.jumpTo(tree));
+    /** Any thread; the number of the latest step that may be shown. */
+    public long published() {
+        return published.get();
+    }
+
+    /** The follower's first step is a jump to the present state. */
+    public synchronized void follow(Follower follower) {
+        follower.prepare(Step.jumpTo(tree), published.get());
         followers.add(follower);
     }
 
-    public void unfollow(Consumer<Step> follower) {
+    public void unfollow(Follower follower) {
         followers.remove(follower);
     }
 
     private synchronized Step publish(Step step) {
+        long number = published.get() + 1;
+        for (Follower follower : followers) follower.prepare(step, number);
+        published.set(number);
         tree = step.tree();
-        for (Consumer<Step> follower : followers) follower.accept(step);
+        for (Follower follower : followers) follower.release(step);
         return step;
     }
 

@@ -2,6 +2,7 @@ package dev.muster.zookeeper.port;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.zookeeper.tree.Driver;
 import dev.muster.zookeeper.tree.Step;
 import dev.muster.zookeeper.tree.Tree;
 import dev.muster.zookeeper.tree.TreeMachine;
@@ -14,8 +15,30 @@ import org.junit.jupiter.api.Test;
 
 class FeedTest {
     @Test
+    void noLoopShowsAStepBeforeEveryLoopHasIt() {
+        Driver driver = new Driver();
+        Feed first = new Feed(driver.machine::published, task -> {}, () -> {});
+        List<Long> shown = new ArrayList<>();
+        driver.machine.follow(first);
+        driver.machine.follow(new TreeMachine.Follower() {
+            @Override
+            public void prepare(Step step, long number) {
+                first.drain(taken -> shown.add(taken.tree().zxid()));
+            }
+
+            @Override
+            public void release(Step step) {}
+        });
+
+        driver.open(1);
+        assertThat(shown).containsExactly(0L);
+        first.drain(taken -> shown.add(taken.tree().zxid()));
+        assertThat(shown).containsExactly(0L, 1L);
+    }
+
+    @Test
     void aLoopThatIsFarBehindGetsStepsWithNoGapAndThenAJump() {
-        Feed feed = new Feed(task -> {}, () -> {});
+        Feed feed = new Feed(() -> Long.MAX_VALUE, task -> {}, () -> {});
         Tree fresh = new TreeMachine().tree();
         IntFunction<Step> step = zxid -> new Step(
                 new Tree(zxid, fresh.root(), fresh.sessions(), fresh.sweepable(), 0, 0, false),
@@ -26,9 +49,9 @@ class FeedTest {
                 0,
                 null);
         List<Step> taken = new ArrayList<>();
-        for (int zxid = 1; zxid <= 150_000; zxid++) feed.accept(step.apply(zxid));
+        for (int zxid = 1; zxid <= 150_000; zxid++) feed.prepare(step.apply(zxid), zxid);
         feed.drain(taken::add);
-        feed.accept(step.apply(150_001));
+        feed.prepare(step.apply(150_001), 150_001);
         feed.drain(taken::add);
 
         assertThat(taken.subList(99_999, taken.size()))
