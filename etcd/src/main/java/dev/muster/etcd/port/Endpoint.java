@@ -1,7 +1,10 @@
 package dev.muster.etcd.port;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.etcd.format.Stored;
 import dev.muster.etcd.rpc.Loop;
+import dev.muster.etcd.rpc.Meter;
 import dev.muster.etcd.rpc.Method;
 import dev.muster.etcd.rpc.Rpc;
 import dev.muster.etcd.rpc.Wire;
@@ -41,16 +44,18 @@ final class Endpoint {
     private final Probes probes;
     private final Map<String, Method<?>> byPath = new HashMap<>();
     private final Map<String, Method<?>> byRoute = new HashMap<>();
+    private final Map<String, Meter> meters = new HashMap<>();
     private int leaderless;
     private boolean stopping;
 
-    Endpoint(Loop loop, Gate gate, Intake intake, Probes probes, List<Method<?>> methods) {
+    Endpoint(Loop loop, Gate gate, Intake intake, Probes probes, List<Method<?>> methods, EtcdPort.Host host) {
         this.loop = loop;
         this.gate = gate;
         this.intake = intake;
         this.probes = probes;
         for (Method<?> method : methods) {
             byPath.put(method.path(), method);
+            meters.put(method.path(), host.meter(method.path().substring(1)));
             for (String route : method.routes()) {
                 byRoute.put("/v3/" + route, method);
                 byRoute.put("/v3beta/" + route, method);
@@ -106,7 +111,7 @@ final class Endpoint {
     }
 
     private void admit(HttpServerRequest request, Wire wire, Method<?> method, boolean needsLeader) {
-        Rpc rpc = new Rpc(loop, request, wire, needsLeader);
+        Rpc rpc = new Rpc(loop, request, wire, needsLeader, requireNonNull(meters.get(method.path())));
         rpc.run(() -> {
             StatusException closure = closure();
             if (closure != null) throw closure;

@@ -7,6 +7,7 @@ import dev.muster.cluster.tls.Tls;
 import dev.muster.etcd.api.Member;
 import dev.muster.etcd.rpc.Headers;
 import dev.muster.etcd.rpc.Loop;
+import dev.muster.etcd.rpc.Meter;
 import dev.muster.etcd.rpc.Workers;
 import dev.muster.etcd.service.Services;
 import dev.muster.etcd.service.Snapshots;
@@ -37,19 +38,21 @@ public final class EtcdPort extends VerticleBase {
     private static final int MAX_HEADER_BYTES = 16 * 1024;
     private static final Duration FINISH_TIME = Duration.ofSeconds(3);
 
-    /** The node's bound on client connections. Any thread. */
-    public interface Doorway {
+    /** What the port shares with the rest of the node. Any thread. */
+    public interface Host {
         /** Counts the connection if there is room for it. */
         boolean admit();
 
         void closed();
+
+        Meter meter(String operation);
     }
 
     private final PortOptions options;
     private final Store store;
     private final Services services;
     private final Gate gate;
-    private final Doorway doorway;
+    private final Host host;
     private final int eventLoops;
     private final Headers headers;
     private final Workers workers;
@@ -63,11 +66,11 @@ public final class EtcdPort extends VerticleBase {
             Member self,
             PasswordChecks passwords,
             boolean trusted,
-            Doorway doorway,
+            Host host,
             int eventLoops) {
         this.options = options;
         this.store = store;
-        this.doorway = doorway;
+        this.host = host;
         this.eventLoops = eventLoops;
         Tokens tokens = new Tokens(options.tokenTtl(), System::currentTimeMillis);
         services =
@@ -103,10 +106,19 @@ public final class EtcdPort extends VerticleBase {
         @Override
         public Future<?> start() {
             Loop loop = new Loop(context, store, headers, workers);
-            Watchers watchers = new Watchers(store.machine(), loop::later, watcherCount);
+            Watchers watchers = new Watchers(
+                    store.machine(),
+                    loop::later,
+                    watcherCount,
+                    Runtime.getRuntime().maxMemory() / 8 / eventLoops);
             store.machine().listen(watchers);
             Endpoint endpoint = new Endpoint(
-                    loop, gate, intake, new Probes(loop, gate, watcherCount::sum), services.methods(loop, watchers));
+                    loop,
+                    gate,
+                    intake,
+                    new Probes(loop, gate, watcherCount::sum),
+                    services.methods(loop, watchers),
+                    host);
             started = endpoint;
             vertx.setPeriodic(Endpoint.CHECK_MS, timer -> endpoint.check());
             return Future.all(options.addresses().stream()
@@ -145,7 +157,8 @@ public final class EtcdPort extends VerticleBase {
         private void accept(HttpConnection connection) {
             // A client that resets its connection or speaks another protocol is no news for the operator.
             Http2.mergeFlushes(connection.exceptionHandler(ignored -> {}));
-            if (doorway.admit()) connection.closeHandler(closed -> doorway.closed());
+            AnyAuthority.allowOn(connection);
+            if (host.admit()) connection.closeHandler(closed -> host.closed());
             else connection.close();
         }
     }

@@ -1,8 +1,10 @@
 package dev.muster.etcd.port;
 
+import dev.muster.consensus.CoordinationLog;
 import dev.muster.consensus.Outcome;
 import dev.muster.etcd.rpc.Loop;
 import dev.muster.etcd.service.Services;
+import dev.muster.etcd.store.KeySpace;
 import dev.muster.etcd.store.State;
 import dev.muster.grpc.StatusException;
 import io.vertx.core.http.HttpHeaders;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that say how the node is. They need no login, and name no key. */
@@ -79,11 +80,23 @@ final class Probes {
         else loop.catchUp(outcome -> judge.accept(outcome instanceof Outcome.Applied));
     }
 
+    /** Under etcd's names, for its dashboards and alerts. */
     private String metrics() {
-        return Figure.of(loop.store(), watchers.getAsLong()).stream()
-                .map(figure -> "# HELP " + figure.name() + " " + figure.help() + "\n# TYPE " + figure.name()
-                        + " gauge\n" + figure.name() + " " + figure.value() + "\n")
-                .collect(Collectors.joining());
+        KeySpace space = loop.store().state().space();
+        CoordinationLog.Leadership leadership = loop.store().log().leadership();
+        return gauge("etcd_server_has_leader", leadership.leader() != null ? 1 : 0)
+                + gauge("etcd_server_is_leader", leadership.leading() ? 1 : 0)
+                + gauge("etcd_server_quota_backend_bytes", loop.store().quotaBytes())
+                + gauge("etcd_mvcc_db_total_size_in_bytes", space.bytes())
+                + gauge("etcd_mvcc_db_total_size_in_use_in_bytes", space.bytes())
+                + gauge("etcd_debugging_mvcc_keys_total", space.live().size())
+                + gauge("etcd_debugging_mvcc_current_revision", space.revision())
+                + gauge("etcd_debugging_mvcc_compact_revision", Math.max(0, space.compacted()))
+                + gauge("etcd_debugging_mvcc_watcher_total", watchers.getAsLong());
+    }
+
+    private static String gauge(String name, long value) {
+        return "# TYPE " + name + " gauge\n" + name + " " + value + "\n";
     }
 
     private static void json(HttpServerResponse response, JsonObject body) {

@@ -45,6 +45,8 @@ public final class Rpc {
     private final HttpServerRequest request;
     private final Wire wire;
     private final boolean needsLeader;
+    private final Meter meter;
+    private final long startedNanos = System.nanoTime();
     private Stored.Caller caller = Stored.Caller.getDefaultInstance();
     private @Nullable Outflow outflow;
     private @Nullable Runnable onOver;
@@ -56,7 +58,8 @@ public final class Rpc {
 
     private record Framed(ByteString frame, int reserved) {}
 
-    public Rpc(Loop loop, HttpServerRequest request, Wire wire, boolean needsLeader) {
+    public Rpc(Loop loop, HttpServerRequest request, Wire wire, boolean needsLeader, Meter meter) {
+        this.meter = meter;
         this.loop = loop;
         this.request = request;
         this.wire = wire;
@@ -166,13 +169,13 @@ public final class Rpc {
 
     public void reply(Message response) {
         if (response.getSerializedSize() > Workers.SMALL_BYTES) reply(false, () -> response);
-        else if (!over) wire.reply(Buffers.of(wire.frame(response)));
+        else reply(wire.frame(response));
     }
 
     /** Unless it is quick, the response is built and encoded on a worker. */
     public void reply(boolean quick, Supplier<Message> response) {
         if (quick) reply(response.get());
-        else compute(false, () -> frame(response.get()), this::reply);
+        else compute(false, () -> frame(response.get()), this::replyInRoom);
     }
 
     /** It may wait for {@link #flush}. */
@@ -214,6 +217,7 @@ public final class Rpc {
     public void fail(StatusException failure) {
         if (over) return;
         flush();
+        count(failure.status() == Status.UNAVAILABLE ? 503 : 400);
         boolean invites = failure.status() == Status.UNAVAILABLE || failure.status() == Status.RESOURCE_EXHAUSTED;
         wire.fail(wrote && invites && !lasting ? EtcdError.OUTCOME_UNKNOWN.exception() : failure);
         ended();
@@ -236,8 +240,6 @@ public final class Rpc {
     }
 
     private Framed frame(Message response) {
-        if (response.getSerializedSize() < 0)
-            throw Status.OUT_OF_RANGE.because("the response would pass 2 GiB; ask for it in pages");
         int reserved = loop.workers().reserve(response.getSerializedSize());
         int unclaimed = reserved;
         try {
@@ -249,14 +251,24 @@ public final class Rpc {
         }
     }
 
-    private void reply(Framed framed) {
+    private void replyInRoom(Framed framed) {
         long timer =
                 loop.vertx().setTimer(READING_MS, late -> request.connection().close());
-        Future<Void> sent = over ? Future.succeededFuture() : wire.reply(Buffers.of(framed.frame));
-        sent.onComplete(done -> {
+        reply(framed.frame).onComplete(done -> {
             loop.vertx().cancelTimer(timer);
             loop.workers().release(framed.reserved);
         });
+    }
+
+    private Future<Void> reply(ByteString frame) {
+        if (over) return Future.succeededFuture();
+        count(200);
+        return wire.reply(Buffers.of(frame));
+    }
+
+    /** The time of a call that waits on purpose says nothing about the node. */
+    private void count(int status) {
+        if (!lasting) meter.finished(startedNanos, status);
     }
 
     private Outflow outflow() {

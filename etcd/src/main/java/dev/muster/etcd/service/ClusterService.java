@@ -18,10 +18,14 @@ import dev.muster.etcd.store.EtcdError;
 import dev.muster.grpc.Status;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** The Cluster service, over Muster's own membership. A peer URL names a node's peer port. */
 final class ClusterService {
     private static final String SERVICE = "/etcdserverpb.Cluster/";
+
+    /** Less than etcdctl waits. A node that is still catching up by then is listed as a learner. */
+    private static final long ADD_SECONDS = 4;
 
     private final LogNode log;
     private final Member self;
@@ -70,15 +74,20 @@ final class ClusterService {
     private void add(Rpc rpc, MemberAddRequest request) {
         Services.asOperator(rpc, "changing the membership", () -> {
             NodeAddress address = address(request.getPeerURLsList());
-            change(rpc, log.add(address), () -> {
+            CompletableFuture<Outcome<String>> adding =
+                    log.add(address).completeOnTimeout(new Outcome.Applied<>(""), ADD_SECONDS, TimeUnit.SECONDS);
+            change(rpc, adding, () -> {
                 MemberAddResponse.Builder response =
                         MemberAddResponse.newBuilder().setHeader(rpc.header());
                 for (LogStatus.Member member : log.status().members()) {
                     response.addMembers(describe(rpc, member));
                     if (address.equals(member.address())) response.setMember(describe(rpc, member));
                 }
-                // etcdctl reads the member without asking whether there is one.
-                if (!response.hasMember()) response.getMemberBuilder().addAllPeerURLs(request.getPeerURLsList());
+                if (!response.hasMember()) {
+                    throw Status.FAILED_PRECONDITION.because(
+                            "no node at that peer URL has joined yet. Unlike etcd, Muster adds a node"
+                                    + " that already runs: start it with an empty data folder, and look at the member list");
+                }
                 rpc.reply(response.build());
             });
         });

@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of the Watch service, with all its watchers. What goes wrong with a watcher is a message, and ends no call. */
 final class WatchStream extends Feed implements Method.Inbox<WatchRequest> {
-    static final int MAX_WATCHERS = 1_000_000;
-
     private static final long NO_WATCHER = -1;
     private static final long NOT_WANTED = -1;
     private static final ByteString LOWEST_KEY = ByteString.copyFrom(new byte[1]);
@@ -125,7 +123,7 @@ final class WatchStream extends Feed implements Method.Inbox<WatchRequest> {
         if (denial != null) return denial;
         if (watcher.span().isEmpty()) return "mvcc: watcher range is empty";
         if (byId.containsKey(watcher.id())) return "mvcc: duplicate watch ID provided on the WatchStream";
-        return byId.size() < MAX_WATCHERS ? null : "a stream may have " + MAX_WATCHERS + " watchers";
+        return hub.hasRoomFor(watcher) ? null : "this node has no room for more watchers";
     }
 
     /** In the words of Go's gRPC library, by which clients know when to log in again. */

@@ -6,11 +6,13 @@ import dev.muster.etcd.api.DeleteRangeResponse;
 import dev.muster.etcd.api.PutRequest;
 import dev.muster.etcd.api.PutResponse;
 import dev.muster.etcd.api.RangeRequest;
+import dev.muster.etcd.api.RangeResponse;
 import dev.muster.etcd.api.RequestOp;
 import dev.muster.etcd.api.ResponseHeader;
 import dev.muster.etcd.api.ResponseOp;
 import dev.muster.etcd.api.TxnRequest;
 import dev.muster.etcd.api.TxnResponse;
+import dev.muster.grpc.Status;
 import dev.muster.grpc.StatusException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,15 +25,19 @@ import org.jspecify.annotations.Nullable;
  * leaves none. The answer is built only when somebody asks for it, so replicas pay nothing for the ranges in a write.
  */
 public final class Transaction {
+    /** Ranges may overlap, so an answer could be many times the size of the store. */
+    private static final long SPARE_ANSWER_BYTES = 32 << 20;
+
     private final KeySpace initial;
     private KeySpace space;
     private boolean puts;
+    private long answeredBytes;
     private @Nullable StatusException unreadable;
 
     /**
      * What came of an operation.
      *
-     * @param answer any thread; its headers hold only revisions
+     * @param answer once, on any thread; its headers hold only revisions
      * @param puts whether a key was written, as against deleted
      */
     public record Done(KeySpace after, Supplier<ResponseOp> answer, boolean puts) {}
@@ -67,9 +73,16 @@ public final class Transaction {
             if (unreadable == null) unreadable = e;
         }
         KeySpace seen = space;
-        return () -> ResponseOp.newBuilder()
-                .setResponseRange(Ranges.read(seen, request).setHeader(header(seen.revision())))
-                .build();
+        return () -> {
+            RangeResponse found = Ranges.read(seen, request)
+                    .setHeader(header(seen.revision()))
+                    .build();
+            answeredBytes += found.getSerializedSize() + (long) Version.OVERHEAD_BYTES * found.getKvsCount();
+            if (answeredBytes > seen.bytes() + SPARE_ANSWER_BYTES)
+                throw Status.RESOURCE_EXHAUSTED.because(
+                        "the ranges of this transaction hold more than the whole store; read them apart");
+            return ResponseOp.newBuilder().setResponseRange(found).build();
+        };
     }
 
     private Supplier<ResponseOp> put(PutRequest request) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A cursor into the history. However far behind its reader is, it holds no events between turns of the loop. */
 public final class Watcher {
     private static final int USUAL_BATCH = 16;
+    private static final int OVERHEAD_BYTES = 600;
 
     private final long id;
     private final WatchCreateRequest request;
@@ -58,6 +59,11 @@ public final class Watcher {
     void clearBatch() {
         if (batch.size() > USUAL_BATCH) batch = new ArrayList<>();
         else batch.clear();
+    }
+
+    /** About what it takes of the heap. */
+    long bytes() {
+        return OVERHEAD_BYTES + 3L * request.getSerializedSize();
     }
 
     boolean wants(Version version) {

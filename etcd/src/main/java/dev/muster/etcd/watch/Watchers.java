@@ -34,6 +34,7 @@ public final class Watchers implements EtcdMachine.Listener {
     private final EtcdMachine machine;
     private final Executor loop;
     private final LongAdder count;
+    private long roomBytes;
     private final AtomicBoolean woken = new AtomicBoolean();
     /** Key spaces from just before a compaction, so that one never overtakes a watcher that keeps up. */
     private final Queue<KeySpace> unread = new ArrayBlockingQueue<>(MAX_UNREAD);
@@ -51,7 +52,8 @@ public final class Watchers implements EtcdMachine.Listener {
     private @Nullable Change change;
 
     /** {@code loop} lets other work in between two tasks. {@code count} follows the number of watchers. */
-    public Watchers(EtcdMachine machine, Executor loop, LongAdder count) {
+    public Watchers(EtcdMachine machine, Executor loop, LongAdder count, long roomBytes) {
+        this.roomBytes = roomBytes;
         this.machine = machine;
         this.loop = loop;
         this.count = count;
@@ -67,11 +69,17 @@ public final class Watchers implements EtcdMachine.Listener {
         if (active) unread.offer(whole);
     }
 
+    /** Ask before adding a watcher that a client has named. */
+    public boolean hasRoomFor(Watcher watcher) {
+        return watcher.bytes() <= roomBytes;
+    }
+
     public void add(Watcher watcher) {
         open(watcher.feed);
         watcher.feed.watchers.add(watcher);
         watcher.entry = index.add(watcher.span(), watcher);
         count.increment();
+        roomBytes -= watcher.bytes();
         if (watcher.next <= dispatched) {
             fallBehind(watcher);
             wake();
@@ -85,6 +93,7 @@ public final class Watchers implements EtcdMachine.Listener {
         watcher.feed.watchers.remove(watcher);
         watcher.feed.behind.remove(watcher);
         count.decrement();
+        roomBytes += watcher.bytes();
     }
 
     /** Asks for a turn: the feed has room again, or something to say at the end of one. */

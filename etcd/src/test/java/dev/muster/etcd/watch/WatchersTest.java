@@ -43,7 +43,7 @@ class WatchersTest {
         final EtcdMachine machine = new EtcdMachine();
         final Deque<Runnable> loop = new ArrayDeque<>();
         final LongAdder count = new LongAdder();
-        final Watchers hub = new Watchers(machine, loop::add, count);
+        final Watchers hub = new Watchers(machine, loop::add, count, 1 << 20);
         final List<Version> all = new ArrayList<>();
 
         World() {

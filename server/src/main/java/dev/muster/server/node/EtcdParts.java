@@ -1,22 +1,24 @@
 package dev.muster.server.node;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.access.login.PasswordChecks;
 import dev.muster.cluster.NodeAddress;
+import dev.muster.cluster.NodeId;
 import dev.muster.cluster.tls.Tls;
 import dev.muster.consensus.LogNode;
 import dev.muster.consensus.StateMachine;
 import dev.muster.etcd.api.Member;
 import dev.muster.etcd.duty.Duties;
 import dev.muster.etcd.port.EtcdPort;
-import dev.muster.etcd.port.Figure;
 import dev.muster.etcd.port.PortOptions;
+import dev.muster.etcd.rpc.Meter;
 import dev.muster.etcd.store.EtcdMachine;
+import dev.muster.etcd.store.State;
 import dev.muster.etcd.store.Store;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.Connections;
+import dev.muster.nacos.wire.Traffic;
 import dev.muster.server.admin.Reporter;
+import dev.muster.server.metrics.EtcdMetrics;
 import dev.muster.server.settings.EtcdSetting;
 import dev.muster.server.settings.EtcdSettings;
 import io.netty.util.NetUtil;
@@ -36,8 +38,6 @@ final class EtcdParts {
     private final Basics basics;
     private final EtcdSettings settings;
     private final EtcdMachine machine = new EtcdMachine();
-    private @Nullable Store store;
-    private @Nullable EtcdPort port;
 
     EtcdParts(Basics basics) {
         this.basics = basics;
@@ -48,33 +48,29 @@ final class EtcdParts {
         return List.of(machine);
     }
 
-    /** For views: {@code state()} is immutable, and {@code Ranges.read} pages through it. Valid after {@link #start}. */
-    Store store() {
-        return requireNonNull(store);
-    }
-
-    /** Any thread. Valid after {@link #start}. */
-    List<Figure> figures() {
-        return Figure.of(store(), port == null ? 0 : port.watchers());
+    /** For views, at any time and on any thread. It is immutable, and {@code Ranges.read} pages through its keys. */
+    State state() {
+        return machine.state();
     }
 
     @SuppressWarnings("UnusedVariable") // Node starts every protocol alike
     void start(LogNode log, Backend backend, Reporter reporter, int eventLoops) throws IOException {
-        store = new Store(log, machine, settings.quotaBytes());
+        Store store = new Store(log, machine, settings.quotaBytes());
         PortOptions options = settings.port();
         if (options == null) basics.own(new Duties(store, settings.retention(), null, null));
-        else open(options, backend.calls().connections(), eventLoops);
+        EtcdPort port = options == null ? null : open(store, options, backend, eventLoops);
+        backend.metrics().add(sheet -> new EtcdMetrics(store, port == null ? 0 : port.watchers()).report(sheet));
     }
 
-    private void open(PortOptions options, Connections connections, int eventLoops) throws IOException {
+    private EtcdPort open(Store store, PortOptions options, Backend backend, int eventLoops) throws IOException {
         ExecutorService hashThread =
                 Executors.newSingleThreadExecutor(task -> new Thread(task, "muster-etcd-passwords"));
         basics.own(hashThread::shutdownNow);
         PasswordChecks passwords = new PasswordChecks(hashThread);
-        Member card = card(options);
+        Member card = card(store.log().status().self(), options);
         String rootPassword = options.rootPassword();
         basics.own(new Duties(
-                store(),
+                store,
                 settings.retention(),
                 card,
                 rootPassword == null ? null : () -> passwords.hash(rootPassword, InetAddress.getLoopbackAddress())));
@@ -84,9 +80,14 @@ final class EtcdParts {
         boolean trusted = settings.loopbackOnly()
                 && !options.needsCertificates()
                 && basics.settings().access().exposure().isOpenOnLoopback();
-        EtcdPort opened =
-                new EtcdPort(options, store(), card, passwords, trusted, new Doorway(connections), eventLoops);
-        port = opened;
+        EtcdPort opened = new EtcdPort(
+                options,
+                store,
+                card,
+                passwords,
+                trusted,
+                new Host(backend.calls().connections(), backend.traffic()),
+                eventLoops);
         basics.deploy(opened);
         logger.info("etcd clients are served at {}", String.join(" and ", card.getClientURLsList()));
         if (options.needsAuth()
@@ -98,16 +99,17 @@ final class EtcdParts {
                     EtcdSetting.TLS_AUTHORITIES.key(),
                     EtcdSetting.OPEN.key());
         }
+        return opened;
     }
 
-    private Member card(PortOptions options) {
+    private Member card(NodeId id, PortOptions options) {
         NodeAddress self = basics.settings().self();
         String first = options.addresses().get(0);
         boolean own =
                 options.addresses().equals(basics.settings().ports().nacos().addresses())
                         || NetUtil.createInetAddressFromIpAddressString(first).isAnyLocalAddress();
         return Member.newBuilder()
-                .setID(store().log().status().self().value())
+                .setID(id.value())
                 .setName(settings.name().isEmpty() ? self.toString() : settings.name())
                 .addPeerURLs(url(basics.settings().ports().peerTls(), self.host(), self.peerPort()))
                 .addAllClientURLs(
@@ -121,7 +123,12 @@ final class EtcdParts {
         return (tls == null ? "http://" : "https://") + NodeAddress.join(host, port);
     }
 
-    private record Doorway(Connections connections) implements EtcdPort.Doorway {
+    private record Host(Connections connections, Traffic traffic) implements EtcdPort.Host {
+        @Override
+        public Meter meter(String operation) {
+            return traffic.operation(operation)::finished;
+        }
+
         @Override
         public boolean admit() {
             return connections.admit();
