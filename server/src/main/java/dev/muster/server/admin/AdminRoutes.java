@@ -68,6 +68,8 @@ public final class AdminRoutes implements Handler<HttpServerRequest> {
         if (route.equals("status")) {
             status(request, proved);
         } else if (!proved) {
+            access.audit()
+                    .record(AuditEntry.ofCommand(request.remoteAddress().hostAddress(), "command " + route, "", 403));
             answer(response, 403, "the node did not accept the secret; " + GIVE_THE_SECRET);
         } else {
             String address = request.remoteAddress().hostAddress();

@@ -21,6 +21,15 @@ class ChallengesTest {
     }
 
     @Test
+    void strangersCannotPushOutAChallenge() {
+        String challenge = challenges.issue();
+        for (int i = 0; i < 10_000; i++) challenges.issue();
+
+        assertThat(challenges.accepts(challenge, Challenges.proof(SECRET, challenge, URI), URI))
+                .isTrue();
+    }
+
+    @Test
     void aProofNeedsTheSecretTheSameRequestAndAChallengeThatWasIssued() {
         String first = challenges.issue();
         String second = challenges.issue();

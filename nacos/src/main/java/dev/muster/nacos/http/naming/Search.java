@@ -1,35 +1,27 @@
 package dev.muster.nacos.http.naming;
 
-import java.util.List;
+import dev.muster.access.rights.Glob;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /**
  * What a user types into a search box. It matches anywhere, in any letter case, and {@code *} stands for any text. So
  * does {@code .*}, because Nacos takes a regular expression here.
  */
 final class Search {
-    private final List<String> parts;
+    private final Glob pattern;
+    private final boolean empty;
 
     Search(String typed) {
-        parts = Stream.of(typed.toLowerCase(Locale.ROOT).replace(".*", "*").split("\\*", -1))
-                .filter(part -> !part.isEmpty())
-                .toList();
+        String text = typed.toLowerCase(Locale.ROOT).replace(".*", "*");
+        pattern = new Glob("*" + text + "*");
+        empty = text.replace("*", "").isEmpty();
     }
 
     boolean isEmpty() {
-        return parts.isEmpty();
+        return empty;
     }
 
     boolean matches(String text) {
-        if (isEmpty()) return true;
-        String lower = text.toLowerCase(Locale.ROOT);
-        int from = 0;
-        for (String part : parts) {
-            int at = lower.indexOf(part, from);
-            if (at < 0) return false;
-            from = at + part.length();
-        }
-        return true;
+        return empty || pattern.matches(text.toLowerCase(Locale.ROOT));
     }
 }
