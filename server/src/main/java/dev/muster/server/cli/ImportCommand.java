@@ -20,7 +20,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code muster import}. */
-@Command(name = "import", description = "Copy the data of another server into Muster.")
+@Command(
+        name = "import",
+        description = "Copy the data of another server into Muster.",
+        subcommands = ImportEtcdCommand.class)
 public final class ImportCommand {
     private static final String PASSWORD_VARIABLE = "NACOS_PASSWORD";
 
