@@ -5,6 +5,7 @@ import dev.muster.server.cli.AdminCommand;
 import dev.muster.server.cli.ClusterCommand;
 import dev.muster.server.cli.ConfigCommand;
 import dev.muster.server.cli.DoctorCommand;
+import dev.muster.server.cli.EtcdCommand;
 import dev.muster.server.cli.ImportCommand;
 import dev.muster.server.cli.ServerCommand;
 import dev.muster.server.cli.ServiceCommand;
@@ -30,8 +31,10 @@ public final class Main {
 
     public static void main(String[] args) {
         CommandLine cli = new CommandLine(new Main()).addSubcommand(ServerCommand.class);
+        String first = args.length == 0 ? "" : args[0];
         // Reading the other commands' options would delay a node's start.
-        if (args.length == 0 || !args[0].equals("server")) {
+        if (!first.equals("server")) cli.addSubcommand(EtcdCommand.class);
+        if (!first.equals("server") && !first.equals("etcd")) {
             List.of(
                             ConfigCommand.class,
                             ServiceCommand.class,
