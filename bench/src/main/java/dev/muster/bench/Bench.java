@@ -2,6 +2,7 @@ package dev.muster.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.muster.bench.etcd.EtcdRows;
 import dev.muster.bench.measure.Row;
 import dev.muster.bench.measure.Suite;
 import dev.muster.bench.nacos.AccessRows;
@@ -158,7 +159,8 @@ public final class Bench implements Callable<Integer> {
                         null,
                         databaseRows.side(muster, musterFolder)),
                 AccessRows.suite(muster, false),
-                AccessRows.suite(muster, true));
+                AccessRows.suite(muster, true),
+                EtcdRows.suite(musterFolder));
     }
 
     private void compare(Runner runner, Report report, Suite suite) {
