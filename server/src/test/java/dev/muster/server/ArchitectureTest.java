@@ -1,6 +1,7 @@
 package dev.muster.server;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -10,6 +11,7 @@ import com.google.protobuf.Descriptors;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -53,6 +55,17 @@ class ArchitectureTest {
                 .should()
                 .notDependOnEachOther()
                 .ignoreDependency(alwaysTrue(), resideInAnyPackage("..wire..", "..format.."))
+                .check(CLASSES);
+    }
+
+    @Test
+    void theProtocolsKnowNothingOfEachOther() {
+        slices().matching("dev.muster.(*)..")
+                .that(describe(
+                        "are protocols",
+                        slice -> Set.of("nacos", "etcd", "zookeeper").contains(slice.getNamePart(1))))
+                .should()
+                .notDependOnEachOther()
                 .check(CLASSES);
     }
 

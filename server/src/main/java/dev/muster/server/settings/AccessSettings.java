@@ -37,9 +37,7 @@ public record AccessSettings(
     static AccessSettings from(Settings settings, List<String> boundAddresses) {
         if (!settings.text(AccessSetting.SYSTEM, "nacos").equalsIgnoreCase("nacos"))
             throw settings.wrong(AccessSetting.SYSTEM, "Muster checks only its own users; remove the setting");
-        boolean loopbackOnly = boundAddresses.stream()
-                .map(NetUtil::createInetAddressFromIpAddressString)
-                .allMatch(address -> address != null && address.isLoopbackAddress());
+        boolean loopbackOnly = Addresses.areLoopback(boundAddresses);
         boolean clientsOpen = settings.has(AccessSetting.AUTH_ENABLED)
                 ? settings.word(AccessSetting.AUTH_ENABLED, "false", "true").equals("false")
                 : loopbackOnly;

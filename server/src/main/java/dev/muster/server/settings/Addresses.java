@@ -60,6 +60,12 @@ public final class Addresses {
                 .toList();
     }
 
+    static boolean areLoopback(List<String> bound) {
+        return bound.stream()
+                .map(NetUtil::createInetAddressFromIpAddressString)
+                .allMatch(address -> address != null && address.isLoopbackAddress());
+    }
+
     private static List<InetAddress> stated(Settings settings, Setting bind) {
         List<InetAddress> addresses = new ArrayList<>();
         for (String name : settings.text(bind, "").split(",", -1)) {

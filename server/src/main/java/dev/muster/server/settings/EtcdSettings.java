@@ -6,7 +6,6 @@ import dev.muster.cluster.tls.Tls;
 import dev.muster.cluster.tls.TlsSettings;
 import dev.muster.etcd.duty.Retention;
 import dev.muster.etcd.port.PortOptions;
-import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -39,9 +38,7 @@ public record EtcdSettings(
         List<String> addresses = settings.has(EtcdSetting.BIND)
                 ? Addresses.toBind(settings, EtcdSetting.BIND)
                 : ports.nacos().addresses();
-        boolean loopbackOnly = addresses.stream()
-                .map(NetUtil::createInetAddressFromIpAddressString)
-                .allMatch(address -> address != null && address.isLoopbackAddress());
+        boolean loopbackOnly = Addresses.areLoopback(addresses);
         return new EtcdSettings(
                 settings.bytes(
                         EtcdSetting.QUOTA_BYTES,

@@ -1,7 +1,6 @@
 package dev.muster.server.settings;
 
 import dev.muster.zookeeper.port.Users;
-import io.netty.util.NetUtil;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
@@ -21,9 +20,7 @@ final class ZooKeeperUsers {
     static Users from(Home home, Settings settings, List<String> addresses, boolean takesCertificates) {
         boolean required = settings.has(ZooKeeperSetting.AUTH)
                 ? settings.word(ZooKeeperSetting.AUTH, "required", "open").equals("required")
-                : !addresses.stream()
-                        .map(NetUtil::createInetAddressFromIpAddressString)
-                        .allMatch(address -> address != null && address.isLoopbackAddress());
+                : !Addresses.areLoopback(addresses);
         Map<String, String> passwords = settings.has(ZooKeeperSetting.JAAS_FILE) ? passwords(home, settings) : Map.of();
         String superDigest =
                 settings.has(ZooKeeperSetting.SUPER_DIGEST) ? settings.text(ZooKeeperSetting.SUPER_DIGEST, "") : null;
