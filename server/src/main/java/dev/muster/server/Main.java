@@ -10,6 +10,7 @@ import dev.muster.server.cli.ImportCommand;
 import dev.muster.server.cli.ServerCommand;
 import dev.muster.server.cli.ServiceCommand;
 import dev.muster.server.cli.SnapshotCommand;
+import dev.muster.server.cli.ZooKeeperCommand;
 import dev.muster.server.settings.SettingException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -33,8 +34,8 @@ public final class Main {
         CommandLine cli = new CommandLine(new Main()).addSubcommand(ServerCommand.class);
         String first = args.length == 0 ? "" : args[0];
         // Reading the other commands' options would delay a node's start.
-        if (!first.equals("server")) cli.addSubcommand(EtcdCommand.class);
-        if (!first.equals("server") && !first.equals("etcd")) {
+        if (!first.equals("server")) cli.addSubcommand(EtcdCommand.class).addSubcommand(ZooKeeperCommand.class);
+        if (!List.of("server", "etcd", "zookeeper").contains(first)) {
             List.of(
                             ConfigCommand.class,
                             ServiceCommand.class,

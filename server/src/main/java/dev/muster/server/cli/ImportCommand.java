@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "import",
         description = "Copy the data of another server into Muster.",
-        subcommands = ImportEtcdCommand.class)
+        subcommands = {ImportEtcdCommand.class, ImportZooKeeperCommand.class})
 public final class ImportCommand {
     private static final String PASSWORD_VARIABLE = "NACOS_PASSWORD";
 
