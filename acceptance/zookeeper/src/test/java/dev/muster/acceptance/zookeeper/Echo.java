@@ -1,0 +1,6 @@
+package dev.muster.acceptance.zookeeper;
+
+/** The service of {@link DubboApplication}. */
+public interface Echo {
+    String echo(String text);
+}
