@@ -15,6 +15,7 @@ import dev.muster.bench.nacos.Scale;
 import dev.muster.bench.nacos.SdkClients;
 import dev.muster.bench.servers.Shell;
 import dev.muster.bench.servers.Side;
+import dev.muster.bench.zookeeper.ZooKeeperRows;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.NetworkInterface;
@@ -160,7 +161,8 @@ public final class Bench implements Callable<Integer> {
                         databaseRows.side(muster, musterFolder)),
                 AccessRows.suite(muster, false),
                 AccessRows.suite(muster, true),
-                EtcdRows.suite(musterFolder));
+                EtcdRows.suite(musterFolder),
+                ZooKeeperRows.suite(musterFolder));
     }
 
     private void compare(Runner runner, Report report, Suite suite) {

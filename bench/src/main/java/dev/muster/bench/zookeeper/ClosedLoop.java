@@ -1,0 +1,80 @@
+package dev.muster.bench.zookeeper;
+
+import dev.muster.bench.measure.Meter;
+import dev.muster.bench.measure.Tally;
+import dev.muster.bench.servers.Deployment;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.zookeeper.ZooDefs.OpCode;
+
+/** Keeps a number of setData or getData calls in flight, dealt round one session on each node. */
+final class ClosedLoop {
+    private static final int ZNODES = 10_000;
+
+    private final Sessions sessions;
+    private final List<Session> onEachNode;
+    private final List<ByteBuf> values = new ArrayList<>();
+    private final List<byte[]> requests = new ArrayList<>();
+    private final boolean writing;
+    private volatile boolean running;
+    private long sent;
+
+    /** The highest zxid of a write that has been acknowledged. */
+    private long written;
+
+    ClosedLoop(Sessions sessions, Deployment servers, boolean writing) {
+        this.sessions = sessions;
+        this.writing = writing;
+        onEachNode = servers.nodes().stream().map(sessions::open).toList();
+        String parent = Sessions.newParent(onEachNode.get(0));
+        Sessions.fill(onEachNode.get(0), parent, ZNODES);
+        onEachNode.forEach(session -> Sessions.perform(session, Requests.about(OpCode.sync, parent)));
+        for (int number = 0; number < ZNODES; number++) {
+            String path = parent + "/" + number;
+            byte[] value = Requests.value(number);
+            values.add(Unpooled.wrappedBuffer(value));
+            requests.add(writing ? Requests.setData(path, value) : Requests.read(OpCode.getData, path));
+        }
+    }
+
+    void measure(Meter meter, int inFlight) throws IOException, InterruptedException {
+        var idle = new Semaphore(0);
+        running = true;
+        sessions.onLoop(() -> {
+            for (int i = 0; i < inFlight; i++) send(meter.tally(), idle);
+        });
+        // Each reply sends the next request, so no thread is needed.
+        meter.measure(0, none -> true);
+        running = false;
+        if (!idle.tryAcquire(inFlight, 1, TimeUnit.MINUTES)) throw new IOException("some requests were never answered");
+    }
+
+    private void send(Tally tally, Semaphore idle) {
+        int number = (int) (sent % ZNODES);
+        long before = written;
+        onEachNode.get((int) (sent++ % onEachNode.size())).send(requests.get(number), (error, zxid, body) -> {
+            boolean right = error == 0 && (writing ? isNewWrite(body, before) : holds(body, values.get(number)));
+            if (right) tally.succeed();
+            else tally.fail(error == 0 ? "a wrong reply" : "error " + error);
+            if (right && running) send(tally, idle);
+            else idle.release();
+        });
+    }
+
+    private boolean isNewWrite(ByteBuf stat, long before) {
+        long mzxid = stat.skipBytes(Long.BYTES).readLong();
+        written = Math.max(written, mzxid);
+        return mzxid > before;
+    }
+
+    static boolean holds(ByteBuf getDataReply, ByteBuf value) {
+        return getDataReply.readInt() == Requests.VALUE_BYTES
+                && ByteBufUtil.equals(getDataReply, getDataReply.readerIndex(), value, 0, Requests.VALUE_BYTES);
+    }
+}
