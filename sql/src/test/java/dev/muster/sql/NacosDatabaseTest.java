@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sharing a database with the versions of Nacos. */
 class NacosDatabaseTest {
@@ -110,6 +112,22 @@ class NacosDatabaseTest {
         store.publish(publication(OTHER, "after the removal had its turn")).join();
 
         assertThat(text(store.get(KEY))).isEqualTo("same");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tenant_id IN ('', 'public')", "tenant_id = 'public'"})
+    void rowsThatWerePutBackFromABackupAreNoLeftoverEither(String restored) throws Exception {
+        SqlStores first = rig.node("n");
+        first.configs().publish(publication(OTHER, "x")).join();
+        first.configs().publish(publication(KEY, "precious")).join();
+        rig.execute("CREATE TABLE backup AS SELECT * FROM config_info WHERE data_id = 'app.yaml'");
+        first.configs().remove(KEY, AUTHOR).join();
+        first.close();
+        rig.execute("INSERT INTO config_info SELECT * FROM backup WHERE " + restored);
+
+        ConfigStore store = rig.node("n").configs();
+        store.publish(publication(OTHER, "after the removal had its turn")).join();
+        assertThat(text(store.get(KEY))).isEqualTo("precious");
     }
 
     @Test

@@ -129,7 +129,13 @@ public final class Edit {
      */
     public boolean removeTwinOf(HistoryTable.Entry deletion) throws SQLException {
         ConfigKey key = deletion.key();
-        if (!isTwinOf(deletion, stored(key), tables.tenancy())
+        // Old deletions are read again at each start, and an operator may have put the row back from a backup since.
+        boolean restored = requireNonNull(locked.get(key)).all().stream()
+                .anyMatch(row -> !row.table().isOld()
+                        && row.tenant().equals(deletion.tenant())
+                        && row.config().grayName().equals(deletion.mark().grayName()));
+        if (restored
+                || !isTwinOf(deletion, stored(key), tables.tenancy())
                 || tables.history().of(sql, List.of(key)).stream()
                         .anyMatch(later -> later.id() > deletion.id()
                                 && later.mark()
@@ -144,6 +150,8 @@ public final class Edit {
         Change.Mark mark = deletion.mark();
         if (tenancy != Tenancy.BOTH || mark.kind() != Change.Kind.DELETE || !Tenancy.isDefault(deletion.key()))
             return false;
+        // Whoever records a mirror's deletion has deleted both rows.
+        if (deletion.mirror()) return false;
         Config left = versions.named(mark.grayName());
         return left != null
                 && left.md5().equals(mark.md5())

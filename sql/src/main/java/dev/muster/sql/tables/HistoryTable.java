@@ -30,7 +30,7 @@ public final class HistoryTable {
     private static final String NO_MIRROR = "COALESCE(src_user, '') <> '" + Tenancy.MIRROR_USER + "'";
 
     /** A row without its content. A mirror repeats a deletion for Nacos 2, and is no part of the history. */
-    public record Entry(long id, ConfigKey key, Change.Mark mark, boolean mirror) {
+    public record Entry(long id, ConfigKey key, String tenant, Change.Mark mark, boolean mirror) {
         public Part part() {
             return mark.grayName().equals(Gray.FORMAL) ? Part.FORMAL : Part.VARIANTS;
         }
@@ -145,7 +145,11 @@ public final class HistoryTable {
         Change.Mark mark =
                 new Change.Mark(kind(row), Sql.text(row, 6), Sql.text(row, 3), Math.floorDiv(row.getLong(4), 1000));
         return new Entry(
-                row.getLong(1), Tenancy.key(row, 7), mark, Sql.text(row, 5).equals(Tenancy.MIRROR_USER));
+                row.getLong(1),
+                Tenancy.key(row, 7),
+                Sql.text(row, 7),
+                mark,
+                Sql.text(row, 5).equals(Tenancy.MIRROR_USER));
     }
 
     /** The row does not say when its version was made, so the version has the time of the change. */
