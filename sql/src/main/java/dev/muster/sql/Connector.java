@@ -9,6 +9,7 @@ import dev.muster.sql.peers.ConflictException;
 import dev.muster.sql.tables.Database;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -22,7 +23,8 @@ final class Connector implements AutoCloseable {
 
     private final DatabaseOptions options;
     private final @Nullable Claim claim;
-    private final Supplier<String> whyNotCreate;
+    private final boolean createSchema;
+    private final Supplier<String> whyNotBlank;
     private final LongAdder slowQueries = new LongAdder();
     private volatile @Nullable Database database;
     private volatile String location;
@@ -31,11 +33,12 @@ final class Connector implements AutoCloseable {
     private boolean closed;
     private long dueNanos = System.nanoTime();
 
-    /** @param whyNotCreate empty while tables may be made in an empty database; else it goes on from saying that there are none */
-    Connector(DatabaseOptions options, @Nullable Claim claim, Supplier<String> whyNotCreate) {
+    /** @param whyNotBlank empty while a database with no trace of a config may be used; else it goes on from saying so */
+    Connector(DatabaseOptions options, @Nullable Claim claim, boolean createSchema, Supplier<String> whyNotBlank) {
         this.options = options;
         this.claim = claim;
-        this.whyNotCreate = whyNotCreate;
+        this.createSchema = createSchema;
+        this.whyNotBlank = whyNotBlank;
         location = options.endpoints().get(0).location();
         problem = "the database " + location + " has not been reached yet";
     }
@@ -84,40 +87,58 @@ final class Connector implements AutoCloseable {
     }
 
     /**
-     * Moves to the first server that has the tables and can be written, so that all nodes meet on one even if several can. With none, it
-     * reads from the one that it used last: any other may be a replica that lags. Failure shows in {@link #problem}.
+     * Moves to the first server that has the tables and can be written, so that all nodes meet on one even if several can,
+     * but not past one whose history goes further: a former primary often comes back writable, and without the later
+     * writes. With none, it reads from the one that it used last: any other may be a replica that lags. Failure shows in
+     * {@link #problem}.
      */
     void connect() throws ConflictException, InterruptedException {
         Database held = current();
         List<String> problems = new ArrayList<>();
+        List<Endpoint.Probe> candidates = new ArrayList<>();
         Endpoint.Probe readable = null;
         Endpoint.Probe empty = null;
         int rejections = 0;
         try {
             for (Endpoint endpoint : options.endpoints()) {
-                if (held != null && endpoint.location().equals(location)) {
-                    if (held.link().readOnly()) continue;
-                    return;
-                }
                 try {
+                    if (held != null && endpoint.location().equals(location)) {
+                        if (held.link().readOnly()) continue;
+                        if (candidates.isEmpty()) return;
+                        long reached = held.link().run(held.tables()::pulse).lastChange();
+                        candidates.removeIf(probe -> probe.lastChange() < reached);
+                        break;
+                    }
                     Endpoint.Probe probe = endpoint.probe();
+                    String objection = objection(probe);
                     if (probe.readOnly()) {
-                        if (endpoint.location().equals(location)) readable = probe;
+                        if (objection.isEmpty()
+                                && probe.hasTables()
+                                && endpoint.location().equals(location)) readable = probe;
                         problems.add("the database " + endpoint.location() + " is read-only");
+                    } else if (!objection.isEmpty()) {
+                        problems.add(unusable(endpoint.location(), objection));
                     } else if (probe.hasTables()) {
-                        use(probe);
-                        return;
-                    } else {
-                        if (empty == null) empty = probe;
-                        problems.add(unusable(endpoint.location(), "it has no table config_info" + whyNotCreate.get()));
+                        candidates.add(probe);
+                    } else if (empty == null) {
+                        empty = probe;
                     }
                 } catch (SQLException e) {
                     problems.add(unusable(endpoint.location(), explain(e)));
                     if (Trouble.of(e) == Trouble.REJECTED) rejections++;
                 }
             }
-            if (readable != null) useOrNote(readable, problems);
-            else if (empty != null && held == null && whyNotCreate.get().isEmpty()) useOrNote(empty, problems);
+            candidates.sort(Comparator.comparingLong(Endpoint.Probe::lastChange).reversed());
+            if (readable != null) candidates.add(readable);
+            if (candidates.isEmpty() && empty != null && held == null) candidates.add(empty);
+            for (Endpoint.Probe probe : candidates) {
+                try {
+                    use(probe);
+                    return;
+                } catch (SQLException e) {
+                    problems.add(unusable(probe.endpoint().location(), explain(e)));
+                }
+            }
         } finally {
             rejected = rejections == options.endpoints().size();
             if (!problems.isEmpty()) problem = String.join("; ", problems);
@@ -132,19 +153,19 @@ final class Connector implements AutoCloseable {
         drop("this node is stopping");
     }
 
-    private void useOrNote(Endpoint.Probe probe, List<String> problems) throws ConflictException, InterruptedException {
-        try {
-            use(probe);
-        } catch (SQLException e) {
-            problems.add(unusable(probe.endpoint().location(), explain(e)));
-        }
+    /** Why what a server holds rules it out; empty if it does not. */
+    private String objection(Endpoint.Probe probe) {
+        if (!probe.hasTables() && !createSchema) return "it has no table config_info, so there is nothing to read";
+        String why = probe.isBlank() ? whyNotBlank.get() : "";
+        if (why.isEmpty()) return "";
+        return (probe.hasTables() ? "it has no configs and no history" : "it has no table config_info") + why;
     }
 
     private void use(Endpoint.Probe probe) throws SQLException, ConflictException, InterruptedException {
         Link link = new Link(probe, slowQueries);
         boolean kept = false;
         try {
-            if (!probe.hasTables() && !probe.readOnly()) Schema.createAll(link);
+            if (!probe.hasTables()) Schema.createAll(link);
             Database found = new Database(link, options.compatibility());
             if (claim != null) claim.enter(found);
             kept = keep(found);

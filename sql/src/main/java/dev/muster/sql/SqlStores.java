@@ -72,8 +72,7 @@ public final class SqlStores implements AutoCloseable {
                         host.self,
                         cluster,
                         options.endpoints().get(0).location());
-        connector = new Connector(
-                options, claim, () -> createSchema ? reasonToSpareCopy(host) : ", so there is nothing to read");
+        connector = new Connector(options, claim, createSchema, () -> reasonToSpareCopy(host));
         reader = new Reader(connector::current, mirror, failedDumps, deletion -> {
             // Whoever fails to remove it serves it, as the version of Nacos that owns that row does.
             if (host != null) {
@@ -184,7 +183,7 @@ public final class SqlStores implements AutoCloseable {
         return database != null && comparison.run(database);
     }
 
-    /** New tables would empty this node too, whose copy may be all that is left of a database that was lost. */
+    /** A blank database would empty this node too, whose copy may be all that is left of a database that was lost. */
     private String reasonToSpareCopy(@Nullable Host host) {
         int configs = mirror.index().configs().size();
         return host == null || configs == 0

@@ -17,6 +17,7 @@ import dev.muster.consensus.WriteFailedException;
 import dev.muster.sql.testing.DatabaseServer;
 import dev.muster.sql.testing.Engine;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -78,16 +79,50 @@ class OutageTest {
         assertThatThrownBy(() -> SqlStores.openAlone(rig.options(), false))
                 .hasMessageContaining("no table config_info");
         assertThat(rig.query("SHOW TABLES")).isEmpty();
+
+        rig.createSchema();
+        eventually(() -> assertThat(node.status().problem()).contains("no configs and no history"));
+        assertThat(text(node.configs().get(KEY))).isEqualTo("precious");
+        rig.execute(Nacos.history("D", "public", "app.yaml", "precious"));
+        eventually(() -> assertThat(node.configs().get(KEY)).isNull());
+    }
+
+    @Test
+    void aFormerPrimaryIsNotGoneBackToUntilItHasTheLaterWrites() throws Exception {
+        rig.on(Engine.MARIADB).createSchema();
+        rig.execute(Nacos.row("public", "app.yaml", "old", "them"), Nacos.history("I", "public", "app.yaml", "old"));
+        String former = rig.database;
+        rig.on(Engine.MARIADB).createSchema();
+        rig.execute(
+                Nacos.row("public", "app.yaml", "new", "them"),
+                Nacos.history("I", "public", "app.yaml", "old"),
+                Nacos.history("U", "public", "app.yaml", "old"));
+
+        SqlStores node = rig.node(
+                "n",
+                rig.options(
+                        DatabaseServer.USER,
+                        DatabaseServer.PASSWORD,
+                        rig.server.url(former),
+                        rig.server.url(rig.database)));
+        assertThat(text(node.configs().get(KEY))).isEqualTo("new");
+        // The claim is renewed after each look at the other servers.
+        String renewed = "SELECT MAX(seen) FROM muster_claim";
+        List<String> atStart = rig.query(renewed);
+        eventually(() -> assertThat(rig.query(renewed)).isNotEqualTo(atStart));
+        assertThat(node.status().location()).endsWith("/" + rig.database);
+
+        rig.server.execute(
+                former, Nacos.update("public", "new", "them"), Nacos.history("U", "public", "app.yaml", "old"));
+        eventually(() -> assertThat(node.status().location()).endsWith("/" + former));
     }
 
     @Test
     void writesMoveToTheServerThatTakesThem() throws Exception {
         DatabaseServer second = rig.onOwn(Engine.MARIADB).server;
-        rig.createSchema();
-        rig.execute(Nacos.row("public", "other", "replicated", "them"), "SET GLOBAL read_only = 1");
+        rig.execute("SET GLOBAL read_only = 1");
         String secondUrl = second.url(rig.database);
         DatabaseServer first = rig.onOwn(Engine.MARIADB).server;
-        rig.createSchema();
         SqlStores node = rig.node(
                 "n", rig.options(DatabaseServer.USER, DatabaseServer.PASSWORD, secondUrl, first.url(rig.database)));
         ConfigStore store = node.configs();
@@ -100,7 +135,8 @@ class OutageTest {
         assertThat(text(store.get(KEY))).isEqualTo("never replicated");
         assertThat(store.isBehind()).isTrue();
 
-        second.execute(rig.database, "SET GLOBAL read_only = 0");
+        second.executeScript(rig.database, rig.schema());
+        second.execute(rig.database, Nacos.row("public", "other", "replicated", "them"), "SET GLOBAL read_only = 0");
         eventually(() -> assertThat(store.get(KEY)).isNull());
         assertThat(text(store.get(OTHER))).isEqualTo("replicated");
         assertThat(store.publish(publication(KEY, "x")).join()).isTrue();

@@ -117,12 +117,12 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
         return own(SqlStores.openAlone(options(), true));
     }
 
+    Path schema() {
+        return Path.of("src/main/resources/dev/muster/sql/jdbc", server.engine().platform() + "-schema.sql");
+    }
+
     void createSchema() throws Exception {
-        server.executeScript(
-                database,
-                Path.of(
-                        "src/main/resources/dev/muster/sql/jdbc",
-                        server.engine().platform() + "-schema.sql"));
+        server.executeScript(database, schema());
     }
 
     /** The tables as Nacos 2.5 and 3 make them, but for their charset. */

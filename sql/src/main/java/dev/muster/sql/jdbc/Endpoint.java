@@ -72,15 +72,32 @@ public final class Endpoint {
         return options.containsKey("user");
     }
 
-    /** What came of connecting once. Its endpoint has settled whether it uses TLS. */
-    public record Probe(Endpoint endpoint, boolean readOnly, boolean hasTables) {}
+    /**
+     * What came of connecting once. Its endpoint has settled whether it uses TLS.
+     *
+     * @param lastChange the highest id in the history, or zero
+     */
+    public record Probe(Endpoint endpoint, boolean readOnly, boolean hasTables, boolean hasConfigs, long lastChange) {
+        /** Whether it has no trace of any config. Deleting one leaves a trace in the history. */
+        public boolean isBlank() {
+            return !hasConfigs && lastChange == 0;
+        }
+    }
 
     public Probe probe() throws SQLException {
         try (Connection connection = DriverManager.getConnection(url(), properties())) {
-            String query = "SELECT " + dialect.readOnly() + ", EXISTS (SELECT 1 FROM information_schema.tables WHERE "
-                    + dialect.inThisDatabase() + " AND table_name = 'config_info')";
-            return new Sql(connection, dialect)
-                    .list(query, List.of(), row -> new Probe(this, row.getBoolean(1), row.getBoolean(2)))
+            Sql sql = new Sql(connection, dialect);
+            String tables = "SELECT 1 FROM information_schema.tables WHERE " + dialect.inThisDatabase()
+                    + " AND table_name = 'config_info'";
+            boolean hasTables = sql.number(tables, List.of()) == 1;
+            String query = "SELECT " + dialect.readOnly() + ", "
+                    + (hasTables
+                            ? "EXISTS (SELECT 1 FROM config_info), (SELECT MAX(nid) FROM his_config_info)"
+                            : "false, 0");
+            return sql.list(
+                            query,
+                            List.of(),
+                            row -> new Probe(this, row.getBoolean(1), hasTables, row.getBoolean(2), row.getLong(3)))
                     .get(0);
         } catch (SQLException e) {
             if (!tlsOptional || !String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) throw e;
