@@ -41,16 +41,22 @@ public record DatabaseSettings(@Nullable DatabaseOptions options) {
 
     private static @Nullable Dialect dialect(Settings settings) {
         boolean cluster = settings.text(NodeSetting.MODE, "").equalsIgnoreCase("cluster");
-        if (cluster && !settings.has(DatabaseSetting.PLATFORM) && settings.isUsable(DatabaseSetting.URL_0)) {
+        // The file in the images of Nacos 1 and early 2 has two quotes for no platform.
+        String platform = settings.text(DatabaseSetting.PLATFORM, "").replace("\"\"", "");
+        // Kubernetes sets the host by itself for any service named mysql, so that alone says nothing.
+        Setting naming = settings.isUsable(DatabaseSetting.URL_0) || !settings.has(DatabaseSetting.HOST)
+                ? DatabaseSetting.URL_0
+                : DatabaseSetting.NAME;
+        if (cluster && platform.isEmpty() && settings.isUsable(naming)) {
             // A Nacos cluster would use that database and Muster 0.1 did not, so either guess would hide somebody's
             // configs.
             throw new SettingException(
-                    settings.origin(DatabaseSetting.URL_0) + " names a database, but "
+                    settings.origin(naming) + " names a database, but "
                             + DatabaseSetting.PLATFORM.key()
                             + " is not set; set it to mysql or postgresql to use the database, or to derby for the embedded store");
         }
-        return switch (settings.text(DatabaseSetting.PLATFORM, "derby").toLowerCase(Locale.ROOT)) {
-            case "derby" -> null;
+        return switch (platform.toLowerCase(Locale.ROOT)) {
+            case "", "derby" -> null;
             case "mysql", "mariadb" -> Dialect.MYSQL;
             case "postgresql", "postgres" -> Dialect.POSTGRESQL;
             default ->

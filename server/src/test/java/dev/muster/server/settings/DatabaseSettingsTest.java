@@ -7,6 +7,7 @@ import dev.muster.sql.DatabaseOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,30 @@ class DatabaseSettingsTest {
     void withoutAPlatformTheStoreIsEmbeddedWhateverKubernetesSets() throws IOException {
         assertThat(load(FILE_OF_THE_IMAGE, Map.of("MODE", "cluster", "MYSQL_SERVICE_HOST", "127.0.0.9")))
                 .isNull();
+    }
+
+    @Test
+    void aClusterWithTheImagesDatabaseAndNoPlatformNeverStartsOnAnEmptyStore() {
+        Map<String, String> environment =
+                Map.of("MODE", "cluster", "MYSQL_SERVICE_HOST", "localhost", "MYSQL_SERVICE_DB_NAME", "nacos");
+
+        for (String file : List.of("", FILE_OF_THE_IMAGE)) {
+            assertThatThrownBy(() -> load(file, environment))
+                    .hasMessageContaining("spring.sql.init.platform is not set");
+        }
+    }
+
+    @Test
+    void theTwoQuotesOfOlderImagesAreNoPlatform() throws IOException {
+        assertThat(load("spring.datasource.platform=${SPRING_DATASOURCE_PLATFORM:\"\"}", Map.of()))
+                .isNull();
+    }
+
+    @Test
+    void anIndexMayBeInBrackets() throws IOException {
+        String file = "spring.sql.init.platform=mysql\ndb.url[0]=jdbc:mysql://localhost/a\ndb.user[0]=me";
+
+        assertThat(load(file, Map.of()).endpoints()).hasToString("[localhost:3306/a]");
     }
 
     @Test
