@@ -165,7 +165,12 @@ public final class Settings {
 
     /** As in Spring, which reads Nacos's settings: letter case, dashes and underscores make no difference, and a[0] is a.0. */
     private static String relaxed(String key) {
-        return key.strip().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "").replace("[", ".").replace("]", "");
+        return key.strip()
+                .toLowerCase(Locale.ROOT)
+                .replace("-", "")
+                .replace("_", "")
+                .replace("[", ".")
+                .replace("]", "");
     }
 
     private static String variable(String name) {
