@@ -97,7 +97,7 @@ final class AdminClient {
                 () -> new SettingException("this command needs the peer secret: give it the node's --home, or set "
                         + NodeSetting.SECRET_KEY.key() + " and " + NodeSetting.SECRET_VALUE.key()));
         String challenge = text(send(node, request(node, "challenge").timeout(QUICK)));
-        if (!challenge.matches("[\\w-]{1,64}")) throw notMuster(node);
+        if (!challenge.matches("[\\w.-]{1,256}")) throw notMuster(node);
         return request(node, routeAndQuery)
                 .header(Challenges.CHALLENGE_HEADER, challenge)
                 .header(
