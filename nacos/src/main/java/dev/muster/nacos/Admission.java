@@ -2,6 +2,7 @@ package dev.muster.nacos;
 
 import dev.muster.grpc.Http2;
 import dev.muster.grpc.Intake;
+import dev.muster.grpc.SilentSockets;
 import dev.muster.nacos.grpc.Calls;
 import dev.muster.nacos.http.core.CoreApi;
 import dev.muster.nacos.wire.Connections;

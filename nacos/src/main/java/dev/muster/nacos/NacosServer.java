@@ -1,6 +1,7 @@
 package dev.muster.nacos;
 
 import dev.muster.grpc.Intake;
+import dev.muster.grpc.SilentSockets;
 import dev.muster.nacos.grpc.GrpcEndpoint;
 import dev.muster.nacos.http.HttpEndpoint;
 import dev.muster.nacos.http.naming.UdpPushes;

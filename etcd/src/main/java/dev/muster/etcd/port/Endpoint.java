@@ -2,6 +2,7 @@ package dev.muster.etcd.port;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.consensus.Outcome;
 import dev.muster.etcd.format.Stored;
 import dev.muster.etcd.rpc.Loop;
 import dev.muster.etcd.rpc.Meter;
@@ -9,6 +10,7 @@ import dev.muster.etcd.rpc.Method;
 import dev.muster.etcd.rpc.Rpc;
 import dev.muster.etcd.rpc.Wire;
 import dev.muster.etcd.service.Services;
+import dev.muster.etcd.store.Accounts;
 import dev.muster.etcd.store.EtcdError;
 import dev.muster.grpc.Http2;
 import dev.muster.grpc.Intake;
@@ -22,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the requests of one event loop to their methods. */
@@ -45,8 +48,13 @@ final class Endpoint {
     private final Map<String, Method<?>> byPath = new HashMap<>();
     private final Map<String, Method<?>> byRoute = new HashMap<>();
     private final Map<String, Meter> meters = new HashMap<>();
+    private final Strangers strangers = new Strangers();
+    private int doubted;
     private int leaderless;
     private boolean stopping;
+
+    private record Arrival(
+            HttpServerRequest request, Method<?> method, Function<Intake, Wire> wire, boolean needsLeader) {}
 
     Endpoint(Loop loop, Gate gate, Intake intake, Probes probes, List<Method<?>> methods, EtcdPort.Host host) {
         this.loop = loop;
@@ -70,6 +78,7 @@ final class Endpoint {
 
     /** Ends the streams that may not go on. Call it every {@link #CHECK_MS}. */
     void check() {
+        strangers.endOld();
         leaderless = loop.headers().hasLeader() ? 0 : Math.min(leaderless + 1, LEADERLESS_CHECKS);
         StatusException closure = closure();
         if (closure == null && leaderless < LEADERLESS_CHECKS) return;
@@ -88,9 +97,9 @@ final class Endpoint {
     private void grpc(HttpServerRequest request) {
         Method<?> method = byPath.get(request.path());
         boolean imports = method != null && method.path().equals(Services.IMPORT);
-        Wire wire = new GrpcWire(request, intake, imports ? MAX_MESSAGE_BYTES : MAX_GRPC_BYTES);
-        if (method == null) wire.fail(Status.UNIMPLEMENTED.because("unknown method"));
-        else admit(request, wire, method, "true".equals(request.getHeader(HAS_LEADER)));
+        Function<Intake, Wire> wire = room -> new GrpcWire(request, room, imports ? MAX_MESSAGE_BYTES : MAX_GRPC_BYTES);
+        if (method == null) wire.apply(intake).fail(Status.UNIMPLEMENTED.because("unknown method"));
+        else admit(new Arrival(request, method, wire, "true".equals(request.getHeader(HAS_LEADER))));
     }
 
     /** Browsers name the page's origin in every POST. No page has business here, and any could reach a port on loopback. */
@@ -103,35 +112,57 @@ final class Endpoint {
         else if (request.getHeader(HttpHeaders.ORIGIN) != null)
             JsonWire.refuse(response, 403, Status.PERMISSION_DENIED.because("requests from web pages are refused"));
         else
-            admit(
+            admit(new Arrival(
                     request,
-                    new JsonWire(request, method, intake),
                     method,
-                    "true".equals(request.getHeader("Grpc-Metadata-hasleader")));
+                    room -> new JsonWire(request, method, room),
+                    "true".equals(request.getHeader("Grpc-Metadata-hasleader"))));
     }
 
-    private void admit(HttpServerRequest request, Wire wire, Method<?> method, boolean needsLeader) {
-        Rpc rpc = new Rpc(loop, request, wire, needsLeader, requireNonNull(meters.get(method.path())));
-        rpc.run(() -> {
-            StatusException closure = closure();
-            if (closure != null) throw closure;
-            if (needsLeader && !loop.headers().hasLeader()) throw EtcdError.NO_LEADER.exception();
-            Stored.Caller caller = gate.identify(request, rpc.state().accounts());
-            if (caller != null) rpc.serve(method, caller);
-            else identifyWhenCurrent(request, rpc, method);
-        });
+    private void admit(Arrival call) {
+        Accounts accounts = loop.store().state().accounts();
+        Stored.Caller caller = gate.identify(call.request, accounts);
+        StatusException refusal = closure();
+        if (refusal == null && call.needsLeader && !loop.headers().hasLeader())
+            refusal = EtcdError.NO_LEADER.exception();
+        if (caller != null && (!isStranger(caller, accounts) || Strangers.mayCall(call.method)))
+            serve(call, caller, accounts, refusal);
+        else if (refusal == null && doubted < Strangers.MAX_CALLS) judgeWhenCurrent(call);
+        else judge(call, refusal);
     }
 
-    /** The token may be of a user that this node has not heard of yet. */
-    private void identifyWhenCurrent(HttpServerRequest request, Rpc rpc, Method<?> method) {
+    /** This node may not have heard yet of the token's user, or that auth is off. */
+    private void judgeWhenCurrent(Arrival call) {
         AtomicBoolean gone = new AtomicBoolean();
-        request.response().closeHandler(closed -> gone.set(true));
-        rpc.holdRequests(true);
-        rpc.whenCurrent(() -> {
-            if (!gone.get())
-                rpc.serve(method, gate.identifyAtLast(request, rpc.state().accounts()));
-            rpc.holdRequests(false);
+        call.request.pause().response().closeHandler(closed -> gone.set(true));
+        doubted++;
+        loop.catchUp(outcome -> {
+            doubted--;
+            if (gone.get()) return;
+            judge(call, outcome instanceof Outcome.Applied ? closure() : EtcdError.NO_LEADER.exception());
+            if (!call.request.isEnded()) call.request.resume();
         });
+    }
+
+    private void judge(Arrival call, @Nullable StatusException refusal) {
+        Accounts accounts = loop.store().state().accounts();
+        serve(call, gate.identifyAtLast(call.request, accounts), accounts, refusal);
+    }
+
+    private void serve(Arrival call, Stored.Caller caller, Accounts accounts, @Nullable StatusException refusal) {
+        boolean stranger = isStranger(caller, accounts);
+        Wire wire = call.wire.apply(stranger ? strangers.intake() : intake);
+        Rpc rpc = new Rpc(loop, call.request, wire, call.needsLeader, requireNonNull(meters.get(call.method.path())));
+        rpc.run(() -> {
+            if (refusal != null) throw refusal;
+            if (stranger && !Strangers.mayCall(call.method)) accounts.requireLogin(caller);
+            if (stranger) strangers.add(rpc);
+            rpc.serve(call.method, caller);
+        });
+    }
+
+    private static boolean isStranger(Stored.Caller caller, Accounts accounts) {
+        return accounts.enabled() && caller.getName().isEmpty();
     }
 
     private @Nullable StatusException closure() {

@@ -16,6 +16,7 @@ import dev.muster.etcd.store.Store;
 import dev.muster.etcd.watch.Watchers;
 import dev.muster.grpc.Http2;
 import dev.muster.grpc.Intake;
+import dev.muster.grpc.SilentSockets;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -23,6 +24,7 @@ import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,6 +38,7 @@ public final class EtcdPort extends VerticleBase {
     private static final int MAX_CALLS_PER_CONNECTION = 100_000;
 
     private static final int MAX_HEADER_BYTES = 16 * 1024;
+    private static final int MAX_SILENT_SOCKETS = 4096;
     private static final Duration FINISH_TIME = Duration.ofSeconds(3);
 
     /** What the port shares with the rest of the node. Any thread. */
@@ -57,6 +60,7 @@ public final class EtcdPort extends VerticleBase {
     private final Headers headers;
     private final Workers workers;
     private final Intake intake;
+    private final SilentSockets silent = new SilentSockets(MAX_SILENT_SOCKETS);
     private final LongAdder watcherCount = new LongAdder();
 
     /** {@code trusted}: whoever reaches the port can have all of the node's data anyway. */
@@ -157,6 +161,7 @@ public final class EtcdPort extends VerticleBase {
         private void accept(HttpConnection connection) {
             // A client that resets its connection or speaks another protocol is no news for the operator.
             Http2.mergeFlushes(connection.exceptionHandler(ignored -> {}));
+            silent.spoke(((ConnectionBase) connection).channel());
             AnyAuthority.allowOn(connection);
             if (host.admit()) connection.closeHandler(closed -> host.closed());
             else connection.close();

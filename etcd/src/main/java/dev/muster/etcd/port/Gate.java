@@ -3,7 +3,6 @@ package dev.muster.etcd.port;
 import dev.muster.etcd.format.Stored;
 import dev.muster.etcd.service.Tokens;
 import dev.muster.etcd.store.Accounts;
-import dev.muster.etcd.store.EtcdError;
 import dev.muster.grpc.Status;
 import dev.muster.grpc.StatusException;
 import io.vertx.core.http.HttpHeaders;
@@ -77,6 +76,7 @@ final class Gate {
         return caller;
     }
 
+    /** Empty if there is none. */
     private static String commonName(SSLSession session) {
         try {
             return new LdapName(session.getPeerPrincipal().getName())
@@ -85,7 +85,7 @@ final class Gate {
                             .map(part -> String.valueOf(part.getValue()))
                             .reduce("", (earlier, later) -> later);
         } catch (SSLPeerUnverifiedException | InvalidNameException e) {
-            throw EtcdError.PERMISSION_DENIED.exception();
+            return "";
         }
     }
 }

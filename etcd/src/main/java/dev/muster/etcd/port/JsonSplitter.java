@@ -36,7 +36,7 @@ final class JsonSplitter {
             } else if (next == '{' || next == '[') {
                 if (++depth > MAX_DEPTH) throw Status.INVALID_ARGUMENT.because("the body is nested too deeply");
             } else if ((next == '}' || next == ']') && --depth == 0) {
-                object.add(Arrays.copyOfRange(chunk, start, at + 1));
+                object.add(Arrays.copyOfRange(chunk, start, at + 1), true);
                 start = at + 1;
                 objects.accept(object.take().toStringUtf8());
             }

@@ -55,7 +55,7 @@ final class JsonWire implements Wire {
                 if (!over)
                     splitter.feed(chunk.getBytes(), json -> {
                         taken = true;
-                        if (!over) onMessage.accept(parse(json));
+                        if (!over) onMessage.accept(JsonRequests.parse(json, method.request()));
                     });
             } catch (RuntimeException e) {
                 fail(Rpc.statusOf(e));
@@ -70,28 +70,6 @@ final class JsonWire implements Wire {
         });
         request.exceptionHandler(reset -> finish());
         response.closeHandler(closed -> finish());
-    }
-
-    /** Unknown fields are ignored, as in etcd. The lenient parser would also drop a misspelled enum, so it comes second. */
-    private ByteString parse(String json) {
-        try {
-            try {
-                return parse(JsonFormat.parser(), json);
-            } catch (InvalidProtocolBufferException e) {
-                if (!String.valueOf(e.getMessage()).startsWith("Cannot find field")) throw e;
-                return parse(JsonFormat.parser().ignoringUnknownFields(), json);
-            }
-        } catch (InvalidProtocolBufferException e) {
-            String problem = String.valueOf(e.getMessage());
-            throw Status.INVALID_ARGUMENT.because(
-                    "the body cannot be read: " + problem.substring(0, Math.min(problem.length(), 200)));
-        }
-    }
-
-    private ByteString parse(JsonFormat.Parser parser, String json) throws InvalidProtocolBufferException {
-        Message.Builder message = method.request().newBuilderForType();
-        parser.merge(json, message);
-        return message.build().toByteString();
     }
 
     @Override

@@ -1,14 +1,18 @@
 package dev.muster.etcd.rpc;
 
 import dev.muster.consensus.Outcome;
+import dev.muster.etcd.store.EtcdError;
 import dev.muster.etcd.store.Store;
 import io.netty.channel.EventLoop;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.internal.ContextInternal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -27,6 +31,8 @@ public final class Loop {
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final Set<Rpc> lasting = new HashSet<>();
+    private final Map<HttpConnection, Long> unread = new HashMap<>();
+    private final long maxUnreadBytes = Runtime.getRuntime().maxMemory() / 16;
     private List<Consumer<Outcome<Long>>> reads = new ArrayList<>();
 
     public Loop(Context context, Store store, Headers headers, Workers workers) {
@@ -50,6 +56,16 @@ public final class Loop {
 
     Workers workers() {
         return workers;
+    }
+
+    /** Counts a response against its connection until it is sent. Throws if that client leaves too much unread. */
+    void sending(HttpConnection connection, long bytes) {
+        if (unread.getOrDefault(connection, 0L) > maxUnreadBytes) throw EtcdError.TOO_MANY_REQUESTS.exception();
+        unread.merge(connection, bytes, Long::sum);
+    }
+
+    void sent(HttpConnection connection, long bytes) {
+        unread.computeIfPresent(connection, (same, held) -> held == bytes ? null : held - bytes);
     }
 
     /** The calls that go on until their client ends them. */

@@ -21,6 +21,7 @@ import dev.muster.grpc.Status;
 import dev.muster.grpc.StatusException;
 import io.netty.util.NetUtil;
 import io.vertx.core.Future;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import java.net.InetAddress;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +41,9 @@ public final class Rpc {
 
     /** How long a client may take over a response that holds room. */
     private static final long READING_MS = 120_000;
+
+    /** A response up to this size takes no more than its stream does anyway. */
+    private static final int UNCOUNTED_BYTES = 1024;
 
     private final Loop loop;
     private final HttpServerRequest request;
@@ -168,8 +172,17 @@ public final class Rpc {
     }
 
     public void reply(Message response) {
-        if (response.getSerializedSize() > Workers.SMALL_BYTES) reply(false, () -> response);
-        else reply(wire.frame(response));
+        int bytes = response.getSerializedSize();
+        if (bytes > Workers.SMALL_BYTES) {
+            reply(false, () -> response);
+        } else if (bytes <= UNCOUNTED_BYTES) {
+            reply(wire.frame(response));
+        } else {
+            ByteString frame = wire.frame(response);
+            HttpConnection connection = request.connection();
+            loop.sending(connection, bytes);
+            reply(frame).onComplete(done -> loop.sent(connection, bytes));
+        }
     }
 
     /** Unless it is quick, the response is built and encoded on a worker. */

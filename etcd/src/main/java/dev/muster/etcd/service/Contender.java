@@ -1,6 +1,7 @@
 package dev.muster.etcd.service;
 
 import com.google.protobuf.ByteString;
+import dev.muster.consensus.Outcome;
 import dev.muster.etcd.api.Compare;
 import dev.muster.etcd.api.DeleteRangeRequest;
 import dev.muster.etcd.api.LeaderKey;
@@ -12,11 +13,13 @@ import dev.muster.etcd.api.ResponseHeader;
 import dev.muster.etcd.api.TxnRequest;
 import dev.muster.etcd.api.WatchCreateRequest;
 import dev.muster.etcd.format.Stored;
+import dev.muster.etcd.rpc.Loop;
 import dev.muster.etcd.rpc.Rpc;
 import dev.muster.etcd.store.KeySpace;
 import dev.muster.etcd.store.Ranges;
 import dev.muster.etcd.store.Span;
 import dev.muster.etcd.store.Version;
+import dev.muster.etcd.watch.Watchers;
 import dev.muster.grpc.Status;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -30,17 +33,20 @@ final class Contender {
     /** What etcd grants to a caller that brings no lease. */
     private static final long OWN_LEASE_SECONDS = 60;
 
+    private static final long RETRY_MS = 500;
     private static final ByteString SLASH = ByteString.copyFromUtf8("/");
 
     private final Rpc rpc;
+    private final Loop loop;
     private final Lookout lookout;
     private final ByteString name;
     private final BiConsumer<ResponseHeader, LeaderKey> won;
     private LeaderKey place = LeaderKey.getDefaultInstance();
 
-    Contender(Rpc rpc, Lookout lookout, ByteString name, BiConsumer<ResponseHeader, LeaderKey> won) {
+    Contender(Rpc rpc, Loop loop, Watchers hub, ByteString name, BiConsumer<ResponseHeader, LeaderKey> won) {
         this.rpc = rpc;
-        this.lookout = lookout;
+        this.loop = loop;
+        lookout = new Lookout(rpc, hub, loop::execute);
         this.name = name;
         this.won = won;
     }
@@ -150,7 +156,18 @@ final class Contender {
                 .setResult(Compare.CompareResult.GREATER);
         TxnRequest.Builder txn =
                 TxnRequest.newBuilder().addCompare(first).addFailure(operation(ifHeld(place, delete(place.getKey()))));
-        rpc.propose(Stored.Command.newBuilder().setOperation(operation(txn)), done -> {});
+        var unused = loop.store()
+                .propose(Stored.Command.newBuilder().setOperation(operation(txn)), rpc.caller())
+                .thenAccept(outcome -> {
+                    if (!(outcome instanceof Outcome.Applied)) loop.execute(this::leaveLater);
+                });
+    }
+
+    /** What failed the call, such as the lack of a leader, often fails its leaving too. */
+    private void leaveLater() {
+        loop.vertx().setTimer(RETRY_MS, due -> {
+            if (createRevision(rpc.state().space(), place.getKey()) == place.getRev()) leave();
+        });
     }
 
     private static Compare.Builder created(ByteString key, long revision) {

@@ -88,7 +88,8 @@ final class LockService {
     private void lock(Rpc rpc, LockRequest request) {
         new Contender(
                         rpc,
-                        new Lookout(rpc, hub, loop::execute),
+                        loop,
+                        hub,
                         request.getName(),
                         (header, place) -> rpc.reply(LockResponse.newBuilder()
                                 .setHeader(header)
@@ -107,7 +108,8 @@ final class LockService {
     private void campaign(Rpc rpc, CampaignRequest request) {
         new Contender(
                         rpc,
-                        new Lookout(rpc, hub, loop::execute),
+                        loop,
+                        hub,
                         request.getName(),
                         (header, place) -> rpc.reply(CampaignResponse.newBuilder()
                                 .setHeader(header)

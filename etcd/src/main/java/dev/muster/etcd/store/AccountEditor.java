@@ -35,7 +35,9 @@ final class AccountEditor {
         before.requireRoot(caller);
         this.before = before;
         this.index = index;
-        byOperator = caller.getNode() || before.isOperator(caller);
+        // What was set up on loopback is not vouched for: the node may be opened to the network later.
+        boolean certified = caller.getStamp() == 0 && caller.getName().equals(ROOT);
+        byOperator = caller.getNode() || (before.isOperator(caller) && (before.isSetUp() || certified));
         enabled = before.enabled();
         users = before.users();
         roles = before.roles();

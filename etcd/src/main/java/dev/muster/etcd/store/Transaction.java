@@ -28,10 +28,14 @@ public final class Transaction {
     /** Ranges may overlap, so an answer could be many times the size of the store. */
     private static final long SPARE_ANSWER_BYTES = 32 << 20;
 
+    /** Beyond one walk of the store. Replicas refuse transactions by it: do not change it. */
+    private static final long SPARE_WALKED_KEYS = 1_000_000;
+
     private final KeySpace initial;
     private KeySpace space;
     private boolean puts;
     private long answeredBytes;
+    private long walkedKeys;
     private @Nullable StatusException unreadable;
 
     /**
@@ -77,6 +81,7 @@ public final class Transaction {
             RangeResponse found = Ranges.read(seen, request)
                     .setHeader(header(seen.revision()))
                     .build();
+            if (!Ranges.isQuick(seen, request)) walk(found.getCount());
             answeredBytes += found.getSerializedSize() + (long) Version.OVERHEAD_BYTES * found.getKvsCount();
             if (answeredBytes > seen.bytes() + SPARE_ANSWER_BYTES)
                 throw Status.RESOURCE_EXHAUSTED.because(
@@ -145,22 +150,32 @@ public final class Transaction {
 
     private boolean holds(Compare compare) {
         Span span = new Span(compare.getKey(), compare.getRangeEnd());
+        byte[] value = compare.getValue().toByteArray();
         Version one = span.single ? initial.live().get(span.from) : null;
-        if (one != null) return holds(compare, one);
+        if (one != null) return holds(compare, value, one);
         Collection<Version> versions =
                 span.single ? List.of() : span.of(initial.live()).values();
-        if (!versions.isEmpty()) return versions.stream().allMatch(version -> holds(compare, version));
+        walk(versions.size());
+        if (!versions.isEmpty()) return versions.stream().allMatch(version -> holds(compare, value, version));
         return compare.getTarget() != Compare.CompareTarget.VALUE
-                && holds(compare, Version.deletion(span.from, 0, Version.BEFORE_HISTORY));
+                && holds(compare, value, Version.deletion(span.from, 0, Version.BEFORE_HISTORY));
     }
 
-    private static boolean holds(Compare compare, Version version) {
+    /** Comparisons run on the log's thread of every node, and a request has room for thousands over the whole store. */
+    private void walk(long keys) {
+        walkedKeys += keys;
+        if (walkedKeys > initial.live().size() + SPARE_WALKED_KEYS)
+            throw Status.RESOURCE_EXHAUSTED.because(
+                    "this transaction looks at a million keys more than the store has; split it");
+    }
+
+    private static boolean holds(Compare compare, byte[] value, Version version) {
         int order = switch (compare.getTarget()) {
             case VERSION -> Long.compare(version.number, compare.getVersion());
             case CREATE -> Long.compare(version.created, compare.getCreateRevision());
             case MOD -> Long.compare(version.modified, compare.getModRevision());
             case LEASE -> Long.compare(version.lease, compare.getLease());
-            case VALUE -> Span.ORDER.compare(version.value, compare.getValue().toByteArray());
+            case VALUE -> Span.ORDER.compare(version.value, value);
             case UNRECOGNIZED -> 0;
         };
         return switch (compare.getResult()) {

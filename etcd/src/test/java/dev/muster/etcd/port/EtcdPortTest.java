@@ -76,6 +76,10 @@ class EtcdPortTest {
         node = new Gateway(folder, true, "secret");
         await().atMost(PATIENCE).until(() -> node.store.state().accounts().isSetUp());
         String[] root = login("root", "secret");
+        String large = "{'key':<a>,'value':'%s'}".formatted("x".repeat(40_000));
+        assertThat(node.post("kv/put", large).getString("error")).isEqualTo("etcdserver: user name is empty");
+        assertThat(node.post("kv/put", large, "Authorization", "stale").getString("error"))
+                .isEqualTo("etcdserver: invalid auth token");
         node.post("auth/user/add", "{'name':'app','password':'other'}", root);
         node.post("auth/role/add", "{'name':'reader'}", root);
         node.post("auth/role/grant", "{'name':'reader','perm':{'key':<a>}}", root);
@@ -133,6 +137,33 @@ class EtcdPortTest {
         Supplier<JsonObject> quiet = node.stream("watch", "{'create_request':{'key':<z>,'progress_notify':true}}");
         assertThat(quiet.get().getBoolean("created")).isTrue();
         assertThat(quiet.get().fieldNames()).containsExactly("header");
+    }
+
+    @Test
+    void jsonMayHaveUnknownFieldsButNoUnknownEnumAndNoAbsurdNumber() throws IOException {
+        startOpen();
+        assertThat(node.post("kv/put", "{'key':<a>,'other':1,'prevKv':true,'lease':null}")
+                        .fieldNames())
+                .containsExactly("header");
+        assertThat(node.post("kv/range", "{'key':<a>,'sort_order':2,'sort_target':'MOD','limit':1.0}")
+                        .getString("count"))
+                .isEqualTo("1");
+        assertThat(node.post("maintenance/alarm", "{'memberID':18446744073709551615}")
+                        .fieldNames())
+                .containsExactly("header");
+
+        assertThat(node.post("kv/range", "{'other':1,'key':<a>,'sort_order':'UP'}")
+                        .getInteger("code"))
+                .isEqualTo(3);
+        for (String number : List.of(
+                "'1e999999999'",
+                "['1e999999999']",
+                "1e999999999",
+                "'" + "9".repeat(2_000_000) + "'",
+                "9".repeat(2_000_000)))
+            assertThat(node.post("maintenance/alarm", "{'memberID':" + number + "}")
+                            .getInteger("code"))
+                    .isEqualTo(3);
     }
 
     @Test

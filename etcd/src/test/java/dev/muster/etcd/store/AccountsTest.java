@@ -150,6 +150,23 @@ class AccountsTest {
     }
 
     @Test
+    void aRootFromATrialOnLoopbackGivesWayToTheSetting() throws IOException {
+        Stored.Caller local = Stored.Caller.newBuilder().setTrusted(true).build();
+        as(local, change().setAddUser(Stored.User.newBuilder().setName("root").setHash("trial")));
+        as(
+                local,
+                change().setGrantRole(
+                                GrantRoleRequest.newBuilder().setUser("root").setRole("root")));
+        as(local, change().setEnable(true));
+
+        assertThat(machine.state()
+                        .accounts()
+                        .isOperator(local.toBuilder().setName("root").build()))
+                .isTrue();
+        assertThat(machine.state().accounts().isSetUp()).isFalse();
+    }
+
+    @Test
     void aRootThatAnybodyCouldHaveMadeIsNoOperator() throws IOException {
         assertThat(machine.state().accounts().isOperator(NOBODY)).isFalse();
         addUser("second", "root");

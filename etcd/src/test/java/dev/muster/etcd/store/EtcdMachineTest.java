@@ -9,9 +9,12 @@ import static dev.muster.etcd.store.Commands.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.etcd.api.Compare;
 import dev.muster.etcd.api.KeyValue;
 import dev.muster.etcd.api.RangeRequest;
 import dev.muster.etcd.api.RangeResponse;
+import dev.muster.etcd.api.RequestOp;
+import dev.muster.etcd.api.TxnRequest;
 import dev.muster.etcd.format.Stored;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -139,6 +142,22 @@ class EtcdMachineTest {
             assertThat(Ranges.hash(restarted.space(), space.revision() - 1))
                     .isEqualTo(Ranges.hash(space, space.revision() - 1));
         }
+    }
+
+    @Test
+    void comparisonsCannotWalkTheStoreWithoutEnd() throws IOException {
+        EtcdMachine machine = new EtcdMachine();
+        for (int i = 0; i < 10_000; i++) apply(machine, put("k" + i, "", 0));
+        TxnRequest.Builder txn = TxnRequest.newBuilder();
+        for (int i = 0; i < 128; i++)
+            txn.addCompare(Compare.newBuilder()
+                    .setKey(bytes("k"))
+                    .setRangeEnd(bytes("l"))
+                    .setVersion(1));
+
+        assertThatThrownBy(() -> apply(
+                        machine, command().setOperation(RequestOp.newBuilder().setRequestTxn(txn))))
+                .hasMessageContaining("split it");
     }
 
     @Test

@@ -1,4 +1,4 @@
-package dev.muster.nacos;
+package dev.muster.grpc;
 
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -16,19 +16,19 @@ import java.util.concurrent.TimeUnit;
  * oldest makes room, so they cannot keep out a client that speaks at once. Any thread.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Closing a channel has no outcome to act on.
-final class SilentSockets {
+public final class SilentSockets {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private final int limit;
     private final Set<Channel> listeners = new HashSet<>();
     private final Map<Channel, Future<?>> deadlines = new LinkedHashMap<>();
 
-    SilentSockets(int limit) {
+    public SilentSockets(int limit) {
         this.limit = limit;
     }
 
     /** Vert.x shows neither a socket before it has spoken nor the listening one, so a port is watched from its first caller on. */
-    synchronized void spoke(Channel socket) {
+    public synchronized void spoke(Channel socket) {
         forget(socket);
         Channel listener = socket.parent();
         if (!listeners.add(listener)) return;
