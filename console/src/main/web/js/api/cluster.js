@@ -13,7 +13,8 @@ import { get } from './http.js';
  * @property {{ address: string, state: string, detail: string, clockSkewMs: number }[]} links
  * @property {string} checksum
  * @property {number} syncDelayMs
- * @property {{ kind: string, location: string, problem: string, syncAgeMs: number }} store
+ * @property {{ kind: string, location?: string, problem: string, syncAgeMs: number }} store only the administrator
+ *   gets the location
  */
 
 /** @typedef {{ requests: number, latencyMs: number, connections: number, pushes: number }} Sample Counts are for each second. */

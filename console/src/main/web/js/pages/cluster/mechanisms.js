@@ -67,7 +67,7 @@ function store(cluster) {
     state,
     inDatabase
       ? [
-          [t('store.database'), location],
+          [t('store.database'), orDash(location)],
           [t('store.compared'), duration(Math.max(...reports.map((report) => report.store.syncAgeMs)))],
         ]
       : [[t('store.keptIn'), textOf('store', kind)]],

@@ -38,7 +38,7 @@ public final class ConsoleRoutes {
     }
 
     private void cluster(Request request, Response response) {
-        response.after(overview.gather(), response::data);
+        response.after(overview.gather(request.caller().isAdministrator()), response::data);
     }
 
     /** Where clients connect, for the examples on empty pages. */

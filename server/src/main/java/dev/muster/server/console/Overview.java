@@ -26,6 +26,10 @@ public final class Overview {
     private static final long COMPARE_AFTER_NANOS = TimeUnit.SECONDS.toNanos(3);
     private static final long COMPARE_UNTIL_NANOS = TimeUnit.SECONDS.toNanos(30);
 
+    private static final String WITHHELD = "The administrator can see the details.";
+    private static final Set<String> ABOUT_THE_DATABASE = Set.of(
+            "claim-check-off", "database-shared", "database-unreachable", "database-unwritable", "stores-differ");
+
     /** In any other state of a link, something has answered at that address. */
     private static final Set<String> NO_SIGN_OF_LIFE = Set.of(
             State.CONNECTING.name(),
@@ -37,7 +41,7 @@ public final class Overview {
     private record Taken(Survey survey, long atNanos) {}
 
     private final Questions questions;
-    private @Nullable CompletableFuture<ByteString> round;
+    private @Nullable CompletableFuture<JsonObject> round;
     private @Nullable Taken older;
     private @Nullable Taken newer;
 
@@ -51,13 +55,30 @@ public final class Overview {
     }
 
     /** As JSON. Callers that come during a round share it, so the nodes are asked no more often for more viewers. */
-    public synchronized CompletableFuture<ByteString> gather() {
+    public synchronized CompletableFuture<ByteString> gather(boolean forAdministrator) {
         if (round == null || round.isDone()) {
             round = questions
                     .askAll(TOPIC, ByteString.EMPTY)
-                    .thenApply(answers -> bytes(describe(answers, System.nanoTime())));
+                    .thenApply(answers -> describe(answers, System.nanoTime()));
         }
-        return round;
+        return round.thenApply(whole -> bytes(forAdministrator ? whole : withoutDatabaseDetails(whole)));
+    }
+
+    /** Any user learns whether the database works, but not its address, nor its errors, which may name its account. */
+    static JsonObject withoutDatabaseDetails(JsonObject whole) {
+        JsonObject overview = whole.copy();
+        for (Object node : overview.getJsonArray("nodes")) {
+            JsonObject report = ((JsonObject) node).getJsonObject("report");
+            if (report == null) continue;
+            JsonObject store = report.getJsonObject("store");
+            store.fieldNames().retainAll(Set.of("kind", "syncAgeMs", "problem"));
+            if (!store.getString("problem", "").isEmpty()) store.put("problem", WITHHELD);
+        }
+        for (Object each : overview.getJsonArray("findings")) {
+            JsonObject finding = (JsonObject) each;
+            if (ABOUT_THE_DATABASE.contains(finding.getString("kind"))) finding.put("problem", WITHHELD);
+        }
+        return overview;
     }
 
     JsonObject describe(Questions.Answers answers, long nowNanos) {

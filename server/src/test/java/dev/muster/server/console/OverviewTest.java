@@ -49,6 +49,22 @@ class OverviewTest {
         assertThat(kinds(600, differing)).as("after nobody looked").isEmpty();
     }
 
+    @Test
+    void onlyTheAdministratorLearnsWhereTheDatabaseIs() {
+        JsonObject store = new JsonObject("""
+                {"kind": "database", "location": "hidden:3306", "identity": "hidden-id", "reachable": false, "syncAgeMs": 5,
+                 "problem": "hidden-account is denied", "claimOff": "hidden-grant", "rival": "hidden-rival", "mismatch": ""}""");
+        NodeReport failing = NodeReport.fromJson(new JsonObject(
+                report(0, "sum", "CONNECTED").toJson().put("store", store).encode()));
+        JsonObject whole = describe(0, failing, report(1, "sum", "CONNECTED"));
+
+        JsonObject shown = Overview.withoutDatabaseDetails(whole);
+
+        assertThat(shown.encode()).doesNotContain("hidden");
+        assertThat(column(shown, "findings", "kind")).contains("database-unreachable", "stores-differ");
+        assertThat(whole.encode()).contains("hidden:3306", "hidden-account");
+    }
+
     private List<String> kinds(int second, NodeReport... reports) {
         return column(describe(second, reports), "findings", "kind");
     }

@@ -107,7 +107,11 @@ interface AccessJourneys {
     default void theConsolesPortOpensNothingWithoutALogin() {
         Node node = stage().scripts();
         Http port = new Http("http://" + node.host() + ":" + node.consolePort());
-        for (String route : List.of("/v3/console/cluster", "/v3/console/endpoint", "/v3/client/ns/instance/list"))
+        for (String route : List.of(
+                "/v3/console/cluster",
+                "/v3/console/endpoint",
+                "/v3/console/service-namespaces",
+                "/v3/client/ns/instance/list"))
             port.get(route, "serviceName", "any", "accessToken", node.token()).hasStatus(401);
         port.get("/v1/cs/configs", "dataId", "any", "group", "any").hasStatus(404);
         port.with("accessToken", node.token()).get("/v3/console/cluster").data();
