@@ -39,6 +39,17 @@ export function go(url) {
 }
 
 /**
+ * Waits for a write, and then moves on, unless the user has gone elsewhere meanwhile.
+ * @param {Promise<unknown>} write
+ * @param {string} url
+ */
+export async function goAfter(write, url) {
+  const from = location.hash;
+  await write;
+  if (location.hash === from) go(url);
+}
+
+/**
  * Leaves no step in the browser's history.
  * @param {string} url
  */

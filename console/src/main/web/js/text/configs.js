@@ -99,6 +99,10 @@ export const configs = /** @type {const} */ ({
   'gray.audience': ['Publish to', '发布范围'],
   'gray.byAddress': ['Gray: some addresses', '灰度：指定 IP'],
   'gray.byTag': ['Gray: a tag', '灰度：指定标签'],
+  'gray.changed': [
+    '{author} has changed this gray release since you began. Publishing undoes that change.',
+    '在你编辑期间，{author} 修改了此灰度版本。发布将覆盖该修改。',
+  ],
   'gray.editing': ['You are editing the gray release: {audience}', '正在编辑灰度版本：{audience}'],
   'gray.everyone': ['All clients', '全部客户端'],
   'gray.forAddresses': ['Clients at {addresses}', 'IP 为 {addresses} 的客户端'],

@@ -5,7 +5,7 @@ import { createStore } from '../core/store.js';
 import { useSubmit } from './form.js';
 import { failure } from './page.js';
 import { box, button, iconButton, para } from './parts.js';
-import { toast } from './toast.js';
+import { toast, toastFailure } from './toast.js';
 
 /** @import { ComponentChildren as Children, VNode } from 'preact' */
 
@@ -26,6 +26,8 @@ export function closeDialog() {
 addEventListener('hashchange', closeDialog);
 
 export function Dialogs() {
+  // When the login ends, the next user must not find this one's dialog.
+  useLayoutEffect(() => closeDialog, []);
   return current.use();
 }
 
@@ -57,7 +59,13 @@ export function Dialog({ title, action, run, done, danger, wide, buttons, childr
   const close = () => element.current?.isConnected && closeDialog();
   const { busy, error, onSubmit } = useSubmit(async (fields) => {
     const self = current.get();
-    await run?.(fields);
+    try {
+      await run?.(fields);
+    } catch (failed) {
+      // Closing a dialog does not stop its work, so the failure needs another place.
+      if (current.get() !== self) toastFailure(failed);
+      throw failed;
+    }
     if (current.get() === self) closeDialog();
     if (done) toast(done);
   });

@@ -3,7 +3,7 @@ import { deleteConfig, getConfig, listVariants } from '../../api/configs.js';
 import { t } from '../../core/i18n.js';
 import { useLoad } from '../../core/load.js';
 import { mayWrite } from '../../core/rights.js';
-import { go, href, param } from '../../core/router.js';
+import { goAfter, href, param } from '../../core/router.js';
 import { useSession } from '../../core/session.js';
 import { confirm } from '../../ui/dialog.js';
 import { Whereabouts } from '../../ui/namespace.js';
@@ -50,7 +50,7 @@ export function ConfigPage() {
   const tab = names.find((name) => name === param('tab')) ?? 'content';
   const askToDelete = () =>
     confirm(
-      { title: t('deleteNamed', { name: key.dataId }), run: () => deleteConfig(key).then(() => go(listUrl)) },
+      { title: t('deleteNamed', { name: key.dataId }), run: () => goAfter(deleteConfig(key), listUrl) },
       t('configs.deleteEffect'),
     );
   return h(

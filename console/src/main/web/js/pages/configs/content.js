@@ -36,7 +36,7 @@ export function Content({ configKey, config, variants, writable }) {
         t('conflict.hint'),
         button(t('conflict.resolve'), resolve),
       ),
-    draft?.audience && notice('accent', t('gray.editing', { audience: describeAudience(draft.audience) })),
+    draft?.variant && notice('accent', t('gray.editing', { audience: describeAudience(draft.variant.audience) })),
     encrypted && notice('plain', t('configs.encrypted'), t('configs.encryptedHint')),
     h(Workbench, { dataId: configKey.dataId, version: shown, editing: writable && !encrypted ? editing : undefined }),
   ];

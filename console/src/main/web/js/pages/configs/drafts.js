@@ -3,12 +3,12 @@
 import { useSession } from '../../core/session.js';
 import { createStore } from '../../core/store.js';
 
-/** @import { Audience, Config, ConfigKey, Version } from '../../api/configs.js' */
+/** @import { Config, ConfigKey, Variant, Version } from '../../api/configs.js' */
 
 /**
  * @typedef {object} Origin
  * @property {Config | null} base the version that the edit started from; null for a new config
- * @property {Audience} [audience] of the gray variant that is being edited
+ * @property {Variant} [variant] the gray one that is being edited, as it was when the edit began
  * @property {{ groupName: string, dataId: string }} [name] of a new config
  */
 
@@ -38,7 +38,16 @@ export function isOvertaken({ base }, latest) {
 }
 
 /**
- * This user's draft of a config, and a way to replace or drop it. One that changes nothing is dropped.
+ * Drops a draft that has been published. One that was edited further while that took its time stays.
+ * @param {Draft} published
+ */
+export function dropDraft(published) {
+  drafts.set(new Map([...drafts.get()].filter(([, draft]) => draft !== published)));
+}
+
+/**
+ * This user's draft of a config, and a way to replace or drop it. One that changes nothing is dropped, unless it is
+ * of a gray variant: the next keystroke would then begin a draft for all clients.
  * @param {ConfigKey} key
  * @returns {[Draft | undefined, (draft: Draft | null) => void]}
  */
@@ -48,7 +57,7 @@ export function useDraft({ namespaceId, groupName, dataId }) {
     drafts.use().get(slot),
     (draft) => {
       const all = new Map(drafts.get());
-      if (!draft || (draft.base && isSame(draft, draft.base))) all.delete(slot);
+      if (!draft || (draft.base && !draft.variant && isSame(draft, draft.base))) all.delete(slot);
       else all.set(slot, draft);
       drafts.set(all);
     },

@@ -49,9 +49,9 @@ export function Gray({ configKey, config, variants, writable }) {
       t('gray.stopEffect', { audience: describeAudience(variant.audience) }),
     );
   /** @param {Variant} variant */
-  function edit({ content, audience }) {
+  function edit(variant) {
     const run = async () => {
-      if (config) setDraft({ ...config, base: config, content, audience });
+      if (config) setDraft({ ...config, base: config, content: variant.content, variant });
       go(configUrl(configKey));
     };
     if (draft)

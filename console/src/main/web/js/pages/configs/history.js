@@ -3,7 +3,7 @@ import { getChange, listChanges, restore } from '../../api/configs.js';
 import { dateTime } from '../../core/format.js';
 import { t, textOf } from '../../core/i18n.js';
 import { useLoad } from '../../core/load.js';
-import { go, hrefWith, paging, param } from '../../core/router.js';
+import { goAfter, hrefWith, paging, param } from '../../core/router.js';
 import { ask } from '../../ui/dialog.js';
 import { Diff } from '../../ui/diff.js';
 import { whenLoaded } from '../../ui/page.js';
@@ -66,7 +66,7 @@ function Entry({ configKey, config, writable, id }) {
       const created = change.opType === 'I';
       const content = created ? change.updatedContent : change.originalContent;
       const label = t(created ? 'history.restoreThis' : 'history.restoreBefore');
-      const run = () => restore(configKey, id, config?.md5).then(() => go(configUrl(configKey)));
+      const run = () => goAfter(restore(configKey, id, config?.md5), configUrl(configKey));
       const askToRestore = () =>
         ask(
           { title: label, action: t('history.restore'), done: t('history.restored'), wide: true, run },

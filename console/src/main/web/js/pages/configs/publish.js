@@ -1,5 +1,5 @@
 import { h } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { CONFLICT, getConfig, listListeners, publishConfig, publishVariant } from '../../api/configs.js';
 import { ApiError, reload } from '../../api/http.js';
 import { check } from '../../content/syntax.js';
@@ -12,9 +12,9 @@ import { Diff } from '../../ui/diff.js';
 import { choice, field, input } from '../../ui/form.js';
 import { facts, notice, orDash, span } from '../../ui/parts.js';
 import { toast } from '../../ui/toast.js';
-import { configUrl } from './config.js';
+import { authorOf, configUrl } from './config.js';
 import { askToResolve } from './conflict.js';
-import { isOvertaken } from './drafts.js';
+import { dropDraft, isOvertaken } from './drafts.js';
 import { describeAudience } from './gray.js';
 import { describe } from './workbench.js';
 
@@ -29,8 +29,8 @@ const EVERYONE = 'all';
  */
 export function Publish({ configKey, draft, variants, setDraft }) {
   const { base } = draft;
-  const [type, setType] = useState(draft.audience?.type ?? EVERYONE);
-  const [typed, setTyped] = useState(draft.audience?.expr ?? '');
+  const [type, setType] = useState(draft.variant?.audience.type ?? EVERYONE);
+  const [typed, setTyped] = useState(draft.variant?.audience.expr ?? '');
   const audience = {
     type,
     expr:
@@ -44,15 +44,28 @@ export function Publish({ configKey, draft, variants, setDraft }) {
   const replaced = variants.find(
     (variant) => variant.audience.type === type && (type === 'beta' || variant.audience.expr === audience.expr),
   );
+  const undone = replaced && colleaguesChange(draft.variant, replaced);
   const problem = useMemo(() => check(syntaxOf({ ...configKey, type: draft.type }), draft.content), []);
   const listening = useLoad(listListeners, configKey).data?.listeners.length;
 
+  const open = useRef(true);
+  useLayoutEffect(
+    () => () => {
+      open.current = false;
+    },
+    [],
+  );
+
   async function resolve() {
     reload();
-    askToResolve(draft, await getConfig(configKey), setDraft);
+    const latest = await getConfig(configKey);
+    // Once this is closed the user may have typed on, and resolving would bring back the older draft.
+    if (!open.current) throw new Error(t('code.20005'));
+    askToResolve(draft, latest, setDraft);
   }
 
   async function run() {
+    const from = location.hash;
     // Without a rule, the server would publish to everyone.
     if (type !== EVERYONE && !audience.expr) throw new Error(t('gray.noRule'));
     // The server compares only the content, and takes the compare-and-set of a deleted config as a creation.
@@ -65,8 +78,9 @@ export function Publish({ configKey, draft, variants, setDraft }) {
       if (draft.name) throw new Error(t('configs.exists', { name: configKey.dataId }));
       return resolve();
     }
-    setDraft(null);
+    dropDraft(draft);
     toast(t('configs.published'));
+    if (location.hash !== from) return;
     if (draft.name) replace(configUrl(configKey));
     else if (type !== EVERYONE) go(configUrl(configKey, 'gray'));
   }
@@ -81,11 +95,12 @@ export function Publish({ configKey, draft, variants, setDraft }) {
     {
       title: t('configs.publishTitle', { name: configKey.dataId }),
       action: t(problem ? 'configs.publishAnyway' : 'configs.publish'),
-      danger: Boolean(problem),
+      danger: Boolean(problem || undone),
       wide: true,
       run,
     },
     problem && notice('bad', t('syntax.invalid'), describe(problem)),
+    undone,
     h(Diff, {
       before: base?.content ?? '',
       after: draft.content,
@@ -110,6 +125,20 @@ export function Publish({ configKey, draft, variants, setDraft }) {
     type === EVERYONE &&
       span('muted small', listening === undefined ? '\u00a0' : t('listeners.count', { count: listening })),
   );
+}
+
+/**
+ * What somebody else has done to a gray variant since its edit began, if anything.
+ * @param {Variant | undefined} begun
+ * @param {Variant} latest
+ */
+function colleaguesChange(begun, latest) {
+  if (begun?.grayName !== latest.grayName || begun.md5 === latest.md5) return null;
+  const author = authorOf(latest);
+  return [
+    notice('bad', t('gray.changed', { author })),
+    h(Diff, { before: begun.content, after: latest.content, caption: t('conflict.theirs', { author }) }),
+  ];
 }
 
 /**

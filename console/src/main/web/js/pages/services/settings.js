@@ -2,7 +2,7 @@ import { deleteService, getService, saveCluster, saveService } from '../../api/s
 import { number } from '../../core/format.js';
 import { t } from '../../core/i18n.js';
 import { useLoad } from '../../core/load.js';
-import { go, href } from '../../core/router.js';
+import { goAfter, href } from '../../core/router.js';
 import { ask, confirm } from '../../ui/dialog.js';
 import { choice, field, input } from '../../ui/form.js';
 import { whenLoaded } from '../../ui/page.js';
@@ -73,8 +73,7 @@ export function createService(namespaceId) {
   /** @param {Submitted} fields */
   async function run(fields) {
     const key = { namespaceId, groupName: fields.text('group'), serviceName: fields.text('name') };
-    await saveService(false, key, fields.text('threshold'), metadataFrom(fields));
-    go(serviceUrl(key));
+    await goAfter(saveService(false, key, fields.text('threshold'), metadataFrom(fields)), serviceUrl(key));
   }
   ask(
     { title: t('services.create'), action: t('create'), done: t('saved'), run },
@@ -96,7 +95,7 @@ function editService(key, stored) {
 
 /** @param {ServiceKey} key */
 function askToDelete(key) {
-  const run = () => deleteService(key).then(() => go(href('/services', { ns: key.namespaceId })));
+  const run = () => goAfter(deleteService(key), href('/services', { ns: key.namespaceId }));
   confirm({ title: t('deleteNamed', { name: key.serviceName }), run }, t('services.deleteEffect'));
 }
 
