@@ -40,3 +40,9 @@ export function duration(ms) {
 export function address(ip, port) {
   return ip.includes(':') && !ip.startsWith('[') ? `[${ip}]:${port}` : `${ip}:${port}`;
 }
+
+/** @param {number} count */
+export function bytes(count) {
+  const power = Math.min(3, Math.floor(Math.log2(count || 1) / 10));
+  return `${number(count / 1024 ** power)} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+}

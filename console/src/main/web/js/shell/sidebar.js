@@ -25,12 +25,13 @@ function askToSignOut() {
 export function Sidebar() {
   const session = useSession();
   const [open, setOpen] = useState(false);
-  /** @param {boolean} administration */
-  const links = (administration) =>
+  /** @param {boolean} access */
+  const links = (access) =>
     VIEWS.map(
-      ({ path, menu, inNamespace, forAdministrator = false }) =>
+      ({ path, menu, inNamespace, forAdministrator, underAccess = false }) =>
         menu &&
-        forAdministrator === administration &&
+        underAccess === access &&
+        (session.globalAdmin || !forAdministrator) &&
         h(
           'a',
           {

@@ -5,6 +5,8 @@ import { ClusterPage } from '../pages/cluster/cluster.js';
 import { ConfigPage } from '../pages/configs/config.js';
 import { NewConfigPage } from '../pages/configs/create.js';
 import { ConfigsPage } from '../pages/configs/list.js';
+import { KeyPage } from '../pages/etcd/key.js';
+import { KeysPage } from '../pages/etcd/list.js';
 import { NamespacesPage } from '../pages/namespaces.js';
 import { ServicesPage } from '../pages/services/list.js';
 import { ServicePage } from '../pages/services/service.js';
@@ -14,9 +16,12 @@ import { ServicePage } from '../pages/services/service.js';
  * @property {string} path
  * @property {import('preact').FunctionComponent} page
  * @property {{ label: import('../core/i18n.js').TextKey, icon: import('../ui/icons.js').IconName }} [menu]
+ * @property {boolean} [underAccess] in that part of the menu
  * @property {boolean} [inNamespace] its URL has the parameter `ns`
  * @property {boolean} [forAdministrator]
  */
+
+const ACCESS = { underAccess: true, forAdministrator: true };
 
 /** @type {View[]} */
 export const VIEWS = [
@@ -27,7 +32,9 @@ export const VIEWS = [
   { path: '/configs/detail', page: ConfigPage, inNamespace: true },
   { path: '/configs/new', page: NewConfigPage, inNamespace: true },
   { path: '/namespaces', page: NamespacesPage, menu: { label: 'namespaces', icon: 'namespaces' } },
-  { path: '/users', page: UsersPage, menu: { label: 'users', icon: 'user' }, forAdministrator: true },
-  { path: '/roles', page: RolesPage, menu: { label: 'roles', icon: 'roles' }, forAdministrator: true },
-  { path: '/audit', page: AuditPage, menu: { label: 'audit', icon: 'clock' }, forAdministrator: true },
+  { path: '/etcd', page: KeysPage, menu: { label: 'etcd', icon: 'key' }, forAdministrator: true },
+  { path: '/etcd/key', page: KeyPage, forAdministrator: true },
+  { path: '/users', page: UsersPage, menu: { label: 'users', icon: 'user' }, ...ACCESS },
+  { path: '/roles', page: RolesPage, menu: { label: 'roles', icon: 'roles' }, ...ACCESS },
+  { path: '/audit', page: AuditPage, menu: { label: 'audit', icon: 'clock' }, ...ACCESS },
 ];

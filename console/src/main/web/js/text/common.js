@@ -40,6 +40,7 @@ export const common = /** @type {const} */ ({
   type: ['Type', '类型'],
   version: ['Version', '版本'],
 
+  'pager.first': ['First page', '第一页'],
   'pager.next': ['Next page', '下一页'],
   'pager.of': ['of {last}', '/ {last}'],
   'pager.page': ['Page', '页码'],

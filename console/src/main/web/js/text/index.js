@@ -3,9 +3,10 @@ import { access } from './access.js';
 import { cluster } from './cluster.js';
 import { common } from './common.js';
 import { configs } from './configs.js';
+import { etcd } from './etcd.js';
 import { services } from './services.js';
 
-export const areas = [common, cluster, services, configs, access];
+export const areas = [common, cluster, services, configs, etcd, access];
 
 /** @satisfies {Record<string, readonly [string, string]>} */
-export const texts = { ...common, ...cluster, ...services, ...configs, ...access };
+export const texts = { ...common, ...cluster, ...services, ...configs, ...etcd, ...access };

@@ -2,6 +2,7 @@ package dev.muster.server.node;
 
 import dev.muster.cluster.NodeAddress;
 import dev.muster.console.ConsoleServer;
+import dev.muster.etcd.store.State;
 import dev.muster.nacos.NacosPorts;
 import dev.muster.nacos.NacosServer;
 import dev.muster.nacos.wire.Backend;
@@ -9,12 +10,14 @@ import dev.muster.nacos.wire.Connections;
 import dev.muster.nacos.wire.Traffic;
 import dev.muster.server.admin.Reporter;
 import dev.muster.server.console.ConsoleRoutes;
+import dev.muster.server.console.EtcdRoutes;
 import dev.muster.server.console.Overview;
 import dev.muster.server.console.TrafficHistory;
 import dev.muster.server.settings.ConsoleSetting;
 import dev.muster.server.settings.ConsoleSettings;
 import java.io.IOException;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +29,8 @@ final class ConsoleParts {
     private ConsoleParts() {}
 
     /** Returns what to tell the operator once the node is ready, since a start that fails prints only its cause. */
-    static Runnable start(Basics basics, Backend backend, Reporter reporter, NacosServer server) throws IOException {
+    static Runnable start(Basics basics, Backend backend, Reporter reporter, NacosServer server, Supplier<State> etcd)
+            throws IOException {
         // A node that has no console still shows in those of the others.
         TrafficHistory history = new TrafficHistory();
         basics.vertx().setPeriodic(1, TrafficHistory.SAMPLE_MS, timer -> history.add(totals(backend)));
@@ -37,6 +41,7 @@ final class ConsoleParts {
         NacosPorts ports = basics.settings().ports().nacos();
         ConsoleRoutes routes =
                 new ConsoleRoutes(overview, ports, backend.naming().naming().registry());
+        EtcdRoutes keys = new EtcdRoutes(etcd, basics.settings().etcd());
         int port = settings.port();
         try {
             if (port == ports.mainPort() || port == ports.grpcPort())
@@ -45,7 +50,10 @@ final class ConsoleParts {
                     ports.addresses(),
                     port,
                     ports.security()::strictServer,
-                    loop -> server.newHttpEndpoint(loop, "").forConsole(routes::addTo)::handle));
+                    loop -> server.newHttpEndpoint(loop, "").forConsole(table -> {
+                        routes.addTo(table);
+                        keys.addTo(table);
+                    })::handle));
         } catch (IOException e) {
             String advice = "%s; choose another %s, or set %s=false"
                     .formatted(e.getMessage(), ConsoleSetting.PORT.key(), ConsoleSetting.ENABLED.key());

@@ -81,6 +81,11 @@ class ConsoleIT implements ConfigJourneys, ServiceJourneys, AccessJourneys {
     }
 
     @Test
+    void saysHowToTurnTheEtcdPortOn() {
+        stage().administrator("/etcd").sees("The etcd port is off", "muster.etcd.port=2379");
+    }
+
+    @Test
     @Order(Integer.MAX_VALUE)
     void aKilledNodeShowsInThePicture() {
         Node victim = stage().applications();
