@@ -171,7 +171,9 @@ public final class View {
     }
 
     private @Nullable String exclusion() {
-        if (everyone(members()).contains(network.self())) return null;
+        // The leader stops feeding a node that it removes, which may thus never get the entry that leaves it out.
+        boolean leftBehind = leader() == null && book.isRemoved(network.self());
+        if (everyone(members()).contains(network.self()) && !leftBehind) return null;
         String remedy = "run 'muster cluster add " + address(network.self()) + "'";
         if (book.isRemoved(network.self()))
             return "this node was removed from the cluster; to bring it back, " + remedy;
