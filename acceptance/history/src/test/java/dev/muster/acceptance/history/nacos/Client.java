@@ -64,7 +64,7 @@ final class Client {
         return ok(Register.DONE, Promise.WRITE, process);
     }
 
-    /** The value also goes in {@code src_user}, which the config's history shows for each time that it applied. */
+    /** The value also goes in {@code src_user}, which history shows, without a login, for each time that it applied. */
     private Reply send(Target target, Command command) {
         String method = command instanceof Command.Remove ? "DELETE" : "POST";
         String value = command.value();
@@ -139,6 +139,7 @@ final class Client {
 
     private Reply call(int patienceMs, String method, String path, Object... parameters) {
         return node.http()
+                .anonymous()
                 .send(method, path, parameters)
                 .orTimeout(patienceMs, TimeUnit.MILLISECONDS)
                 .join();
