@@ -120,9 +120,9 @@ final class EtcdRecipe {
             throw flags.wrong("listen-peer-urls", "the other members dial port " + self.port);
         if (members.values().stream().anyMatch(url -> url.secure != listening.secure))
             throw flags.wrong("initial-cluster", "all peer URLs must have the scheme of --listen-peer-urls");
-        if (!secret) {
+        if (!secret && !listening.secure) {
             throw new SettingException("a cluster needs the peer secret: make one with `openssl rand -hex 32`, and"
-                    + " give it to every node as MUSTER_PEER_SECRET");
+                    + " give it to every node as MUSTER_PEER_SECRET; or use https peer URLs, with certificates");
         }
         set(NodeSetting.MODE, "cluster");
         set(NodeSetting.OWN_ADDRESS, self.host);

@@ -114,7 +114,7 @@ public final class Node implements AutoCloseable {
             Identity identity = Identity.open(data.log());
             link = new ClusterLink(
                     identity,
-                    parts.own(CallParts.transport(vertx.join(), identity, settings, secret)),
+                    parts.own(CallParts.transport(vertx.join(), identity, settings)),
                     peering.listed());
         }
         return new Basics(

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a node is started with, checked.
  *
  * @param self what the node calls itself
- * @param secret absent only on a standalone node that was given none
+ * @param secret absent if none was given, to a standalone node or to one whose peers show certificates
  * @param peering absent on a standalone node
  */
 public record NodeSettings(

@@ -1,4 +1,5 @@
 package dev.muster.server.settings;
+import java.util.stream.Stream;
 
 import dev.muster.cluster.MemberList;
 import dev.muster.cluster.NodeAddress;
@@ -33,7 +34,7 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
             throw new SettingException("cluster mode needs a member list: write one ip:port a line in "
                     + home.clusterConf() + ", or set nacos.member.list or NACOS_SERVERS");
         }
-        if (secret(settings).isEmpty()) {
+        if (secret(settings).isEmpty() && !certificatesSuffice(settings)) {
             throw new SettingException("cluster mode needs the peer secret: set " + NodeSetting.SECRET_KEY.key()
                     + " and " + NodeSetting.SECRET_VALUE.key() + ", to the same text on every node");
         }
@@ -45,7 +46,14 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
         }
     }
 
-    /** Empty unless both the key and the value are set. */
+    /** Nacos's tokens and ZooKeeper's sessions pass between nodes by the secret, so only etcd's clients can do without. */
+ private static boolean certificatesSuffice(Settings settings) {
+ return settings.word(PortSetting.PEER_TLS, "false", "true").equals("true")
+ && settings.word(PortSetting.GRPC, "true", "false").equals("false")
+ && Stream.of(ZooKeeperSetting.values()).noneMatch(settings::has);
+ }
+
+ /** Empty unless both the key and the value are set. */
     public static Optional<PeerSecret> secret(Settings settings) {
         if (!settings.has(NodeSetting.SECRET_KEY) || !settings.has(NodeSetting.SECRET_VALUE)) return Optional.empty();
         if (EXAMPLE_SECRETS.contains(settings.text(NodeSetting.SECRET_VALUE, "").toLowerCase(Locale.ROOT))) {

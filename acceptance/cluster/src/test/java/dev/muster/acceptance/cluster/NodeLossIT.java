@@ -29,7 +29,7 @@ class NodeLossIT extends ThreeNodeDrill {
         for (Node node : cluster.nodes()) {
             node.http().get("/v3/admin/core/state/readiness").data();
             String token = node.http()
-                    .post("/v3/auth/user/login", "username", "nacos", "password", "nacos")
+                    .post("/v3/auth/user/login", "username", "nacos", "password", Node.ADMIN_PASSWORD)
                     .ok()
                     .json()
                     .path("accessToken")

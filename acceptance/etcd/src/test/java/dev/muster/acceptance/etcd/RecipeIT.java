@@ -1,4 +1,7 @@
 package dev.muster.acceptance.etcd;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import dev.muster.acceptance.harness.Authority;
 
 import static dev.muster.acceptance.harness.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -88,7 +91,35 @@ class RecipeIT {
     }
 
     @Test
-    void beyondLoopbackThePortMustBeOpenedExpresslyAndThenGivesNoSnapshot() throws IOException {
+ void peerCertificatesStandInForTheSecretAndAMemberCanBeAdded() throws IOException {
+ Prerequisites.requireOwnNetwork();
+ Authority peers = new Authority(sandbox, "peers");
+ Etcdctl root = Etcdctl.at(sandbox, "127.0.0.21:2379").with("--user=root:certified");
+ List<Program> founders = List.of(certified(peers, 1, 2), certified(peers, 2, 2));
+ Program third = certified(peers, 3, 3);
+ founders.forEach(node -> node.awaitOutput("is ready"));
+ third.awaitOutput("is ready");
+ eventually(() -> root.run("put key 1"));
+
+ root.run("member add n3 --peer-urls=https://127.0.0.23:2380");
+
+ eventually(() -> assertThat(root.run("member list")).hasLineCount(3).contains("started, n3, https://127.0.0.23:2380"));
+ eventually(() -> assertThat(Etcdctl.at(sandbox, "127.0.0.23:2379").with("--user=root:certified").value("key")).isEqualTo("1"));
+ }
+
+ private static Program certified(Authority peers, int number, int listed) throws IOException {
+ String host = "127.0.0.2" + number;
+ Authority.Issued own = peers.issue(host);
+ Map<String, String> environment = new HashMap<>(Server.smallJvm());
+ environment.put("MUSTER_ETCD_ROOT_PASSWORD", "certified");
+ return sandbox.run("n" + number, List.of(sandbox.distribution().resolve("bin/muster").toString(), "etcd",
+ "--name=n" + number, "--data-dir=" + sandbox.folder("home"),
+ "--listen-client-urls=http://" + host + ":2379", "--listen-peer-urls=https://" + host + ":2380",
+ "--peer-cert-file=" + own.certificate(), "--peer-key-file=" + own.key(), "--peer-trusted-ca-file=" + peers.certificate(),
+ "--initial-cluster=" + IntStream.rangeClosed(1, listed).mapToObj("n%1$d=https://127.0.0.2%1$d:2380"::formatted).collect(Collectors.joining(","))), environment);
+ }
+
+ @Test void beyondLoopbackThePortMustBeOpenedExpresslyAndThenGivesNoSnapshot() throws IOException {
         Prerequisites.requireOwnNetwork();
         Server server =
                 Server.muster(sandbox).listenOn("0.0.0.0", sandbox.freePort()).start();
