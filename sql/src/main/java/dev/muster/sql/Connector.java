@@ -29,7 +29,7 @@ final class Connector implements AutoCloseable {
     private volatile @Nullable Database database;
     private volatile String location;
     private volatile String problem;
-    private boolean rejected;
+    private boolean rejected; private boolean blank;
     private boolean closed;
     private long dueNanos = System.nanoTime();
 
@@ -68,7 +68,10 @@ final class Connector implements AutoCloseable {
         return rejected;
     }
 
-    long slowQueries() {
+    /** Whether, at the last attempt, every server was ruled out for holding nothing. */
+ boolean blank() { return blank; }
+
+ long slowQueries() {
         return slowQueries.sum();
     }
 
@@ -98,7 +101,7 @@ final class Connector implements AutoCloseable {
         List<Endpoint.Probe> candidates = new ArrayList<>();
         Endpoint.Probe readable = null;
         Endpoint.Probe empty = null;
-        int rejections = 0;
+        int rejections = 0; int blanks = 0;
         try {
             for (Endpoint endpoint : options.endpoints()) {
                 try {
@@ -110,7 +113,7 @@ final class Connector implements AutoCloseable {
                         break;
                     }
                     Endpoint.Probe probe = endpoint.probe();
-                    String objection = objection(probe);
+                    String objection = objection(probe); if (!objection.isEmpty()) blanks++;
                     if (probe.readOnly()) {
                         if (objection.isEmpty()
                                 && probe.hasTables()
@@ -140,7 +143,7 @@ final class Connector implements AutoCloseable {
                 }
             }
         } finally {
-            rejected = rejections == options.endpoints().size();
+            rejected = rejections == options.endpoints().size(); blank = blanks == options.endpoints().size();
             if (!problems.isEmpty()) problem = String.join("; ", problems);
             dueNanos = System.nanoTime()
                     + (current() != null ? Claim.RENEWAL_NANOS : rejected ? REJECTED_RETRY_NANOS : RETRY_NANOS);

@@ -1,4 +1,5 @@
 package dev.muster.sql.peers;
+import java.util.function.Predicate;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -58,11 +59,13 @@ public final class PeerStores {
 
     /** Blocks. Throws if most peers use a database and this node does not, or the other way round. */
     public void refuseOtherKind() throws ConflictException {
-        Map<NodeAddress, Standing> peers = ask();
-        List<NodeAddress> others = new ArrayList<>(peers.keySet());
-        others.removeIf(peer ->
-                peers.getOrDefault(peer, own.get()).embedded() == own.get().embedded());
-        if (2 * others.size() > peers.size()) throw new ConflictException(mismatch(others.get(0), peers));
+        refuseIfMost(peer -> peer.embedded() != own.get().embedded());
+ }
+
+ void refuseIfMost(Predicate<Standing> elsewhere) throws ConflictException {
+ Map<NodeAddress, Standing> peers = ask();
+ List<NodeAddress> others = peers.entrySet().stream().filter(peer -> elsewhere.test(peer.getValue())).map(Map.Entry::getKey).toList();
+if (2 * others.size() > peers.size()) throw new ConflictException(mismatch(others.get(0), peers));
     }
 
     /** Blocks for up to a second, and leaves out the peers that do not answer. */
