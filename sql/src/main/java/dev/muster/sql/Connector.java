@@ -29,7 +29,8 @@ final class Connector implements AutoCloseable {
     private volatile @Nullable Database database;
     private volatile String location;
     private volatile String problem;
-    private boolean rejected; private boolean blank;
+    private boolean rejected;
+    private boolean blank;
     private boolean closed;
     private long dueNanos = System.nanoTime();
 
@@ -69,9 +70,11 @@ final class Connector implements AutoCloseable {
     }
 
     /** Whether, at the last attempt, every server was ruled out for holding nothing. */
- boolean blank() { return blank; }
+    boolean blank() {
+        return blank;
+    }
 
- long slowQueries() {
+    long slowQueries() {
         return slowQueries.sum();
     }
 
@@ -101,7 +104,8 @@ final class Connector implements AutoCloseable {
         List<Endpoint.Probe> candidates = new ArrayList<>();
         Endpoint.Probe readable = null;
         Endpoint.Probe empty = null;
-        int rejections = 0; int blanks = 0;
+        int rejections = 0;
+        int blanks = 0;
         try {
             for (Endpoint endpoint : options.endpoints()) {
                 try {
@@ -113,7 +117,8 @@ final class Connector implements AutoCloseable {
                         break;
                     }
                     Endpoint.Probe probe = endpoint.probe();
-                    String objection = objection(probe); if (!objection.isEmpty()) blanks++;
+                    String objection = objection(probe);
+                    if (!objection.isEmpty()) blanks++;
                     if (probe.readOnly()) {
                         if (objection.isEmpty()
                                 && probe.hasTables()
@@ -143,7 +148,8 @@ final class Connector implements AutoCloseable {
                 }
             }
         } finally {
-            rejected = rejections == options.endpoints().size(); blank = blanks == options.endpoints().size();
+            rejected = rejections == options.endpoints().size();
+            blank = blanks == options.endpoints().size();
             if (!problems.isEmpty()) problem = String.join("; ", problems);
             dueNanos = System.nanoTime()
                     + (current() != null ? Claim.RENEWAL_NANOS : rejected ? REJECTED_RETRY_NANOS : RETRY_NANOS);

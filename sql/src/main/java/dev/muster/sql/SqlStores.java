@@ -127,7 +127,9 @@ public final class SqlStores implements AutoCloseable {
     public void start() throws IOException, InterruptedException {
         if (claim != null) claim.refuseEmbeddedPeers();
         if (!connect() && connector.rejected() && (copy == null || !copy.found()))
-            throw new IOException(connector.problem()); if (claim != null && connector.blank()) claim.refuseServedPeers(); logStatus();
+            throw new IOException(connector.problem());
+        if (claim != null && connector.blank()) claim.refuseServedPeers();
+        logStatus();
         loops.forEach(Loop::start);
     }
 

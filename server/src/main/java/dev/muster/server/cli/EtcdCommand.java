@@ -20,8 +20,9 @@ import picocli.CommandLine.Unmatched;
         customSynopsis = "muster etcd [--set=KEY=VALUE]... [etcd's flags]",
         description = "Run a node in the foreground from etcd's flags or ETCD_* variables. A flag that Muster cannot"
                 + " honour is refused by name; docs/etcd-migrating.md lists the others.",
-        footer = "A cluster needs MUSTER_PEER_SECRET or peer certificates. A port beyond loopback needs MUSTER_ETCD_ROOT_PASSWORD,"
-                + " --trusted-ca-file or MUSTER_ETCD_OPEN=true.",
+        footer =
+                "A cluster needs MUSTER_PEER_SECRET or peer certificates. A port beyond loopback needs MUSTER_ETCD_ROOT_PASSWORD,"
+                        + " --trusted-ca-file or MUSTER_ETCD_OPEN=true.",
         preprocessor = EtcdCommand.SingleDashFlags.class)
 public final class EtcdCommand implements Callable<Integer> {
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "One of Muster's settings; beats the flags.")

@@ -45,9 +45,10 @@ final class CallParts {
         this.basics = basics;
     }
 
-    static PeerTransport transport(Vertx vertx, Identity identity, NodeSettings settings) { Tls tls = settings.ports().peerTls();
- // The settings allow no secret only where each end must show a certificate.
- PeerSecret secret = settings.secret() != null ? settings.secret() : new PeerSecret("none", "certificates");
+    static PeerTransport transport(Vertx vertx, Identity identity, NodeSettings settings) {
+        Tls tls = settings.ports().peerTls();
+        // The settings allow no secret only where each end must show a certificate.
+        PeerSecret secret = settings.secret() != null ? settings.secret() : new PeerSecret("none", "certificates");
         return new PeerTransport(
                 vertx,
                 identity,

@@ -113,9 +113,7 @@ public final class Node implements AutoCloseable {
         if (peering != null) {
             Identity identity = Identity.open(data.log());
             link = new ClusterLink(
-                    identity,
-                    parts.own(CallParts.transport(vertx.join(), identity, settings)),
-                    peering.listed());
+                    identity, parts.own(CallParts.transport(vertx.join(), identity, settings)), peering.listed());
         }
         return new Basics(
                 settings,

@@ -1,5 +1,4 @@
 package dev.muster.server.settings;
-import java.util.stream.Stream;
 
 import dev.muster.cluster.MemberList;
 import dev.muster.cluster.NodeAddress;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that a cluster node was told of, and which of them it is. */
@@ -47,13 +47,13 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
     }
 
     /** Nacos's tokens and ZooKeeper's sessions pass between nodes by the secret, so only etcd's clients can do without. */
- private static boolean certificatesSuffice(Settings settings) {
- return settings.word(PortSetting.PEER_TLS, "false", "true").equals("true")
- && settings.word(PortSetting.GRPC, "true", "false").equals("false")
- && Stream.of(ZooKeeperSetting.values()).noneMatch(settings::has);
- }
+    private static boolean certificatesSuffice(Settings settings) {
+        return settings.word(PortSetting.PEER_TLS, "false", "true").equals("true")
+                && settings.word(PortSetting.GRPC, "true", "false").equals("false")
+                && Stream.of(ZooKeeperSetting.values()).noneMatch(settings::has);
+    }
 
- /** Empty unless both the key and the value are set. */
+    /** Empty unless both the key and the value are set. */
     public static Optional<PeerSecret> secret(Settings settings) {
         if (!settings.has(NodeSetting.SECRET_KEY) || !settings.has(NodeSetting.SECRET_VALUE)) return Optional.empty();
         if (EXAMPLE_SECRETS.contains(settings.text(NodeSetting.SECRET_VALUE, "").toLowerCase(Locale.ROOT))) {

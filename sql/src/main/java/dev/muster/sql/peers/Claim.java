@@ -82,11 +82,11 @@ public final class Claim {
     }
 
     /** For a node whose database is blank, which the one that its peers are using cannot be. */
- public void refuseServedPeers() throws ConflictException {
- if (peers != null) peers.refuseIfMost(peer -> !peer.run().isEmpty());
- }
+    public void refuseServedPeers() throws ConflictException {
+        if (peers != null) peers.refuseIfMost(peer -> !peer.run().isEmpty());
+    }
 
- /** Call before a database is used. It may wait some seconds to learn whether another's claim is alive. */
+    /** Call before a database is used. It may wait some seconds to learn whether another's claim is alive. */
     public void enter(Database database) throws SQLException, ConflictException, InterruptedException {
         Link link = database.link();
         location = link.location();

@@ -1,5 +1,4 @@
 package dev.muster.sql.peers;
-import java.util.function.Predicate;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -10,12 +9,12 @@ import dev.muster.cluster.PeerException;
 import dev.muster.cluster.PeerTransport;
 import dev.muster.sql.format.Format;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Tells the peers where this node keeps its configs, and asks where they do. Every node of a cluster has one. */
@@ -60,12 +59,15 @@ public final class PeerStores {
     /** Blocks. Throws if most peers use a database and this node does not, or the other way round. */
     public void refuseOtherKind() throws ConflictException {
         refuseIfMost(peer -> peer.embedded() != own.get().embedded());
- }
+    }
 
- void refuseIfMost(Predicate<Standing> elsewhere) throws ConflictException {
- Map<NodeAddress, Standing> peers = ask();
- List<NodeAddress> others = peers.entrySet().stream().filter(peer -> elsewhere.test(peer.getValue())).map(Map.Entry::getKey).toList();
-if (2 * others.size() > peers.size()) throw new ConflictException(mismatch(others.get(0), peers));
+    void refuseIfMost(Predicate<Standing> elsewhere) throws ConflictException {
+        Map<NodeAddress, Standing> peers = ask();
+        List<NodeAddress> others = peers.entrySet().stream()
+                .filter(peer -> elsewhere.test(peer.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+        if (2 * others.size() > peers.size()) throw new ConflictException(mismatch(others.get(0), peers));
     }
 
     /** Blocks for up to a second, and leaves out the peers that do not answer. */

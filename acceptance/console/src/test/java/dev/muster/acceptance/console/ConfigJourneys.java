@@ -100,9 +100,9 @@ interface ConfigJourneys {
         keys.type("needle");
         tab.sees("1 of 1");
         keys.press("Escape");
- // Ace closes its search box a moment after the key.
- assertThat(tab.page.locator(".ace_search")).isHidden();
- for (String key : List.of("Escape", "Tab", "Tab")) keys.press(key);
+        // Ace closes its search box a moment after the key.
+        assertThat(tab.page.locator(".ace_search")).isHidden();
+        for (String key : List.of("Escape", "Tab", "Tab")) keys.press(key);
         assertThat(tab.button("Review and publish")).isFocused();
 
         keys.press("Enter");

@@ -1,12 +1,10 @@
 package dev.muster.acceptance.etcd;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import dev.muster.acceptance.harness.Authority;
 
 import static dev.muster.acceptance.harness.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.acceptance.harness.Authority;
 import dev.muster.acceptance.harness.Json;
 import dev.muster.acceptance.harness.Prerequisites;
 import dev.muster.acceptance.harness.Program;
@@ -18,6 +16,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -91,35 +91,52 @@ class RecipeIT {
     }
 
     @Test
- void peerCertificatesStandInForTheSecretAndAMemberCanBeAdded() throws IOException {
- Prerequisites.requireOwnNetwork();
- Authority peers = new Authority(sandbox, "peers");
- Etcdctl root = Etcdctl.at(sandbox, "127.0.0.21:2379").with("--user=root:certified");
- List<Program> founders = List.of(certified(peers, 1, 2), certified(peers, 2, 2));
- Program third = certified(peers, 3, 3);
- founders.forEach(node -> node.awaitOutput("is ready"));
- third.awaitOutput("is ready");
- eventually(() -> root.run("put key 1"));
+    void peerCertificatesStandInForTheSecretAndAMemberCanBeAdded() throws IOException {
+        Prerequisites.requireOwnNetwork();
+        Authority peers = new Authority(sandbox, "peers");
+        Etcdctl root = Etcdctl.at(sandbox, "127.0.0.21:2379").with("--user=root:certified");
+        List<Program> founders = List.of(certified(peers, 1, 2), certified(peers, 2, 2));
+        Program third = certified(peers, 3, 3);
+        founders.forEach(node -> node.awaitOutput("is ready"));
+        third.awaitOutput("is ready");
+        eventually(() -> root.run("put key 1"));
 
- root.run("member add n3 --peer-urls=https://127.0.0.23:2380");
+        root.run("member add n3 --peer-urls=https://127.0.0.23:2380");
 
- eventually(() -> assertThat(root.run("member list")).hasLineCount(3).contains("started, n3, https://127.0.0.23:2380"));
- eventually(() -> assertThat(Etcdctl.at(sandbox, "127.0.0.23:2379").with("--user=root:certified").value("key")).isEqualTo("1"));
- }
+        eventually(() ->
+                assertThat(root.run("member list")).hasLineCount(3).contains("started, n3, https://127.0.0.23:2380"));
+        eventually(() -> assertThat(Etcdctl.at(sandbox, "127.0.0.23:2379")
+                        .with("--user=root:certified")
+                        .value("key"))
+                .isEqualTo("1"));
+    }
 
- private static Program certified(Authority peers, int number, int listed) throws IOException {
- String host = "127.0.0.2" + number;
- Authority.Issued own = peers.issue(host);
- Map<String, String> environment = new HashMap<>(Server.smallJvm());
- environment.put("MUSTER_ETCD_ROOT_PASSWORD", "certified");
- return sandbox.run("n" + number, List.of(sandbox.distribution().resolve("bin/muster").toString(), "etcd",
- "--name=n" + number, "--data-dir=" + sandbox.folder("home"),
- "--listen-client-urls=http://" + host + ":2379", "--listen-peer-urls=https://" + host + ":2380",
- "--peer-cert-file=" + own.certificate(), "--peer-key-file=" + own.key(), "--peer-trusted-ca-file=" + peers.certificate(),
- "--initial-cluster=" + IntStream.rangeClosed(1, listed).mapToObj("n%1$d=https://127.0.0.2%1$d:2380"::formatted).collect(Collectors.joining(","))), environment);
- }
+    private static Program certified(Authority peers, int number, int listed) throws IOException {
+        String host = "127.0.0.2" + number;
+        Authority.Issued own = peers.issue(host);
+        Map<String, String> environment = new HashMap<>(Server.smallJvm());
+        environment.put("MUSTER_ETCD_ROOT_PASSWORD", "certified");
+        return sandbox.run(
+                "n" + number,
+                List.of(
+                        sandbox.distribution().resolve("bin/muster").toString(),
+                        "etcd",
+                        "--name=n" + number,
+                        "--data-dir=" + sandbox.folder("home"),
+                        "--listen-client-urls=http://" + host + ":2379",
+                        "--listen-peer-urls=https://" + host + ":2380",
+                        "--peer-cert-file=" + own.certificate(),
+                        "--peer-key-file=" + own.key(),
+                        "--peer-trusted-ca-file=" + peers.certificate(),
+                        "--initial-cluster="
+                                + IntStream.rangeClosed(1, listed)
+                                        .mapToObj("n%1$d=https://127.0.0.2%1$d:2380"::formatted)
+                                        .collect(Collectors.joining(","))),
+                environment);
+    }
 
- @Test void beyondLoopbackThePortMustBeOpenedExpresslyAndThenGivesNoSnapshot() throws IOException {
+    @Test
+    void beyondLoopbackThePortMustBeOpenedExpresslyAndThenGivesNoSnapshot() throws IOException {
         Prerequisites.requireOwnNetwork();
         Server server =
                 Server.muster(sandbox).listenOn("0.0.0.0", sandbox.freePort()).start();
