@@ -35,7 +35,7 @@ class LockIT {
         node = sandbox.node().start();
         var properties = new Properties();
         properties.put("serverAddr", node.address());
-        locks = NacosFactory.createLockService(properties);
+        locks = Clients.create(() -> NacosFactory.createLockService(properties));
         awaitConnection();
     }
 

@@ -42,7 +42,7 @@ class PermittedCallsIT {
 
     @Test
     void aLockNeedsItsPermission() throws NacosException {
-        LockService locks = NacosFactory.createLockService(login);
+        LockService locks = Clients.create(() -> NacosFactory.createLockService(login));
         try {
             eventually(() -> assertThat(locks.lock(new LockInstance("team-job", 1L, "NACOS_LOCK")))
                     .isTrue());
@@ -67,7 +67,7 @@ class PermittedCallsIT {
                 heard.add(event.getDataId());
             }
         };
-        ConfigService client = NacosFactory.createConfigService(login);
+        ConfigService client = Clients.create(() -> NacosFactory.createConfigService(login));
         try {
             eventually(() -> assertThat(
                             client.fuzzyWatchWithGroupKeys("*", "*", watcher).get(Clients.TIMEOUT_MS, MILLISECONDS))

@@ -29,18 +29,30 @@ public final class Clients implements AfterEachCallback {
     private final List<Shutdown> open = new ArrayList<>();
 
     public NamingService naming(String address, Object... properties) throws NacosException {
-        NamingService naming = NacosFactory.createNamingService(properties(address, properties));
+        NamingService naming = create(() -> NacosFactory.createNamingService(properties(address, properties)));
         open.add(naming::shutDown);
         eventually(() -> assertThat(naming.getServerStatus()).isEqualTo("UP"));
         return naming;
     }
 
     public ConfigService config(String address, Object... properties) throws NacosException {
-        ConfigService config = NacosFactory.createConfigService(properties(address, properties));
+        ConfigService config = create(() -> NacosFactory.createConfigService(properties(address, properties)));
         open.add(config::shutDown);
         // The config client connects on first use, and fails calls if that takes a loaded machine too long.
         eventually(() -> assertThat(config.removeConfig("absent", "absent")).isTrue());
         return config;
+    }
+
+    /**
+     * Every client in a JVM with concurrent tests must be made through this. The SDK's plugin loader shows other threads
+     * its cache while it is half filled, and a client made just then finds "No server list provider".
+     */
+    static synchronized <T> T create(Factory<T> factory) throws NacosException {
+        return factory.create();
+    }
+
+    interface Factory<T> {
+        T create() throws NacosException;
     }
 
     public static Instance instance(int port) {

@@ -32,7 +32,7 @@ class MaintainIT {
         var properties = new Properties();
         properties.putAll(
                 Map.of("serverAddr", node.address(), "username", Node.ADMIN, "password", Node.ADMIN_PASSWORD));
-        NamingMaintainService operator = NacosFactory.createMaintainService(properties);
+        NamingMaintainService operator = Clients.create(() -> NacosFactory.createMaintainService(properties));
         try {
             eventually(() -> operator.createService("maintained", "shop", 0.25f));
             operator.updateService("maintained", "shop", 0.5f, Map.of("team", "billing"));
