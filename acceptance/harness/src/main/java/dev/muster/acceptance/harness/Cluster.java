@@ -26,6 +26,7 @@ public final class Cluster implements AutoCloseable {
     private final String secret = UUID.randomUUID().toString();
     private final List<Node> nodes = new CopyOnWriteArrayList<>();
     private int lastHost = 1;
+    private Consensus engine = Consensus.ofThisRun();
 
     Cluster(Sandbox sandbox, int size) throws IOException {
         this.sandbox = sandbox;
@@ -36,10 +37,19 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
+    /** Runs this engine on all nodes, also those added later, whichever the rest of the run is on. */
+    public Cluster consensus(Consensus engine) {
+        this.engine = engine;
+        nodes.forEach(node -> node.consensus(engine));
+        return this;
+    }
+
     /** One more node, not yet started. Every {@code cluster.conf} lists it from now on. */
     public Node grow() throws IOException {
-        Node node =
-                sandbox.node(port).environment("JAVA_OPTS", Sandbox.SMALL_JVM).arguments("-m", "cluster");
+        Node node = sandbox.node(port)
+                .consensus(engine)
+                .environment("JAVA_OPTS", Sandbox.SMALL_JVM)
+                .arguments("-m", "cluster");
         nodes.add(node);
         move(node);
         return node;

@@ -46,6 +46,14 @@ public final class Node implements AutoCloseable {
         settings.put("nacos.console.port", String.valueOf(consolePort()));
         environment.put("MUSTER_ADMIN_PASSWORD", ADMIN_PASSWORD);
         environment.put("JAVA_HOME", System.getProperty("java.home"));
+        consensus(Consensus.ofThisRun());
+    }
+
+    /** Runs this engine, whichever the rest of the run is on. */
+    public Node consensus(Consensus engine) {
+        unset(Consensus.SETTING);
+        settings.putAll(engine.settings());
+        return this;
     }
 
     public int consolePort() {
