@@ -5,9 +5,9 @@ import dev.muster.consensus.StateMachine;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.server.admin.Reporter;
 import dev.muster.server.admin.Version;
+import dev.muster.server.metrics.ZooKeeperMetrics;
 import dev.muster.server.settings.ZooKeeperSettings;
 import dev.muster.zookeeper.port.PortOptions;
-import dev.muster.zookeeper.port.Traffic;
 import dev.muster.zookeeper.port.ZooKeeperServer;
 import dev.muster.zookeeper.session.Keeper;
 import dev.muster.zookeeper.session.Roster;
@@ -38,8 +38,10 @@ final class ZooKeeperParts {
     void start(LogNode log, Backend backend, Reporter reporter, int eventLoops) throws IOException {
         ZooKeeperSettings settings = basics.settings().zooKeeper();
         Roster roster = new Roster(log::status);
-        new Keeper(log, machine, roster, settings.sweepIntervalMs()).start(basics.vertx());
+        Keeper keeper = new Keeper(log, machine, roster, settings.sweepIntervalMs());
+        keeper.start(basics.vertx());
         PortOptions ports = settings.ports();
+        backend.metrics().add(sheet -> new ZooKeeperMetrics(tree(), keeper.expired(), ports, server).report(sheet));
         if (ports == null) return;
         ZooKeeperServer opening =
                 new ZooKeeperServer(ports, log, machine, roster, basics.secret(), Version.current(), eventLoops);
@@ -54,11 +56,5 @@ final class ZooKeeperParts {
     /** Any thread; the znodes and sessions as this node has them now, whatever their ACLs. */
     Tree tree() {
         return machine.tree();
-    }
-
-    /** Any thread; cheap. */
-    Traffic traffic() {
-        ZooKeeperServer open = server;
-        return open == null ? Traffic.NONE : open.traffic();
     }
 }

@@ -219,6 +219,7 @@ final class Conversation {
     private void reply(Request request, Code code, Body body) {
         if (request.heldBytes != 0) shared.requests.give(request.heldBytes);
         long latencyNanos = loop.nowNanos() - request.arrivedNanos;
+        loop.requests.add(request.op, code);
         loop.meter.answered(latencyNanos);
         connection.meter.answered(latencyNanos);
         ReplyHeader header = new ReplyHeader(request.xid, loop.view().zxid(), code.number());
@@ -273,7 +274,10 @@ final class Conversation {
     void ended() {
         loop.leave(greeting.holder, established ? lease : null);
         loop.watches.forget(watcher);
-        for (Request request : inProgress) shared.requests.give(request.heldBytes);
+        for (Request request : inProgress) {
+            shared.requests.give(request.heldBytes);
+            loop.requests.add(request.op, Code.CONNECTION_LOSS);
+        }
         inProgress.clear();
     }
 }

@@ -41,6 +41,7 @@ final class Loop extends VerticleBase {
     final Shared shared;
     final Watches watches;
     final Meter meter = new Meter();
+    final RequestCounts requests = new RequestCounts();
 
     private final FourLetterWords words;
     private final Feed feed;

@@ -7,6 +7,7 @@ import dev.muster.zookeeper.tree.TreeMachine;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import java.util.List;
 
 /** Opens the ZooKeeper ports. Deploying it fails with an {@link IOException}, written for the operator, if one cannot be opened. */
 public final class ZooKeeperServer extends VerticleBase {
@@ -40,5 +41,11 @@ public final class ZooKeeperServer extends VerticleBase {
     /** Any thread; cheap, and at most a quarter of a second old. */
     public Traffic traffic() {
         return shared.loops.stream().map(Loop::traffic).reduce(Traffic.NONE, Traffic::plus);
+    }
+
+    /** Any thread; since the start, whatever the word "srst" has reset. */
+    public List<RequestCounts.Count> requests() {
+        return RequestCounts.sum(
+                shared.loops.stream().map(loop -> loop.requests).toList());
     }
 }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.muster.consensus.CoordinationLog;
+import dev.muster.consensus.Outcome;
 import dev.muster.zookeeper.format.Stored.Command;
 import dev.muster.zookeeper.format.Stored.Touched;
 import dev.muster.zookeeper.format.Stored.Touches;
 import dev.muster.zookeeper.tree.Session;
+import dev.muster.zookeeper.tree.Step;
 import dev.muster.zookeeper.tree.Tree;
 import dev.muster.zookeeper.tree.TreeMachine;
 import io.vertx.core.Vertx;
@@ -20,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,6 +50,8 @@ public final class Keeper {
     /** Rounds under way, and their proposals. */
     private final AtomicInteger busy = new AtomicInteger();
 
+    private final AtomicLong expired = new AtomicLong();
+
     // Belong to the round that is under way.
     private final Map<Long, Timer> timers = new HashMap<>();
     private long epoch;
@@ -73,6 +78,11 @@ public final class Keeper {
                     .onFailure(e -> logger.error("Cannot look after ZooKeeper sessions", e))
                     .onComplete(done -> busy.decrementAndGet());
         });
+    }
+
+    /** Any thread; the sessions that this node has expired while it led. */
+    public long expired() {
+        return expired.get();
     }
 
     CompletableFuture<ByteString> touch(long leadingIn, ByteString question) {
@@ -144,6 +154,10 @@ public final class Keeper {
     /** Whatever the outcome, a later round looks again. */
     private void propose(Command command) {
         busy.incrementAndGet();
-        var unused = log.proposeInEpoch(machine, command.toByteString(), epoch).thenRun(busy::decrementAndGet);
+        var unused = log.proposeInEpoch(machine, command.toByteString(), epoch).thenAccept(outcome -> {
+            if (outcome instanceof Outcome.Applied<Step> applied
+                    && applied.result().ousted() != 0) expired.incrementAndGet();
+            busy.decrementAndGet();
+        });
     }
 }
