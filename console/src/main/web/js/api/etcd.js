@@ -21,7 +21,7 @@ import { get } from './http.js';
  * @typedef {object} Key
  * @property {Stamp[]} versions the newest first
  * @property {Stamp} [shown] absent if the key did not exist at the revision, or that is no longer known
- * @property {{ bytes: number, text?: string, hex?: string }} [value] its beginning
+ * @property {import('../ui/stored.js').Value} [value]
  * @property {{ ttl: number, keys: number }} [lease] absent once it has ended
  */
 

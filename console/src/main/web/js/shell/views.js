@@ -10,6 +10,7 @@ import { KeysPage } from '../pages/etcd/list.js';
 import { NamespacesPage } from '../pages/namespaces.js';
 import { ServicesPage } from '../pages/services/list.js';
 import { ServicePage } from '../pages/services/service.js';
+import { TreePage } from '../pages/zookeeper/tree.js';
 
 /**
  * @typedef {object} View
@@ -34,6 +35,7 @@ export const VIEWS = [
   { path: '/namespaces', page: NamespacesPage, menu: { label: 'namespaces', icon: 'namespaces' } },
   { path: '/etcd', page: KeysPage, menu: { label: 'etcd', icon: 'key' }, forAdministrator: true },
   { path: '/etcd/key', page: KeyPage, forAdministrator: true },
+  { path: '/zookeeper', page: TreePage, menu: { label: 'zookeeper', icon: 'tree' }, forAdministrator: true },
   { path: '/users', page: UsersPage, menu: { label: 'users', icon: 'user' }, ...ACCESS },
   { path: '/roles', page: RolesPage, menu: { label: 'roles', icon: 'roles' }, ...ACCESS },
   { path: '/audit', page: AuditPage, menu: { label: 'audit', icon: 'clock' }, ...ACCESS },

@@ -34,6 +34,7 @@ export const common = /** @type {const} */ ({
     '以下节点未响应，列表不完整：{nodes}',
   ],
   readOnly: ['Read-only', '只读'],
+  size: ['Size', '大小'],
   somebody: ['somebody', '某位用户'],
   status: ['Status', '状态'],
   time: ['Time', '时间'],
@@ -49,6 +50,13 @@ export const common = /** @type {const} */ ({
   'pager.size': ['{size} a page', '每页 {size} 条'],
   'pager.sizeLabel': ['Rows on a page', '每页条数'],
   'pager.total': ['{total} in all', '共 {total} 条'],
+
+  'stored.binary': ['not text, shown as hex', '非文本，以十六进制显示'],
+  'stored.cut': [
+    'Only the first {size} are shown. {tool} gets it whole.',
+    '仅显示前 {size}，完整内容请用 {tool} 获取。',
+  ],
+  'stored.ofQuota': ['{used} of {quota}', '{used}，配额 {quota}'],
 
   'nav.access': ['Access', '访问控制'],
   'nav.dark': ['Dark theme', '深色主题'],

@@ -5,8 +5,9 @@ import { common } from './common.js';
 import { configs } from './configs.js';
 import { etcd } from './etcd.js';
 import { services } from './services.js';
+import { zookeeper } from './zookeeper.js';
 
-export const areas = [common, cluster, services, configs, etcd, access];
+export const areas = [common, cluster, services, configs, etcd, zookeeper, access];
 
 /** @satisfies {Record<string, readonly [string, string]>} */
-export const texts = { ...common, ...cluster, ...services, ...configs, ...etcd, ...access };
+export const texts = { ...common, ...cluster, ...services, ...configs, ...etcd, ...zookeeper, ...access };

@@ -1,12 +1,12 @@
 import { h } from 'preact';
 import { getKey } from '../../api/etcd.js';
-import { hexDump } from '../../content/hex.js';
 import { bytes } from '../../core/format.js';
 import { t } from '../../core/i18n.js';
 import { useLoad } from '../../core/load.js';
 import { href, hrefWith, param } from '../../core/router.js';
 import { Page, whenLoaded } from '../../ui/page.js';
-import { badge, box, card, empty, facts, notice, orDash, span } from '../../ui/parts.js';
+import { badge, box, card, empty, facts, orDash, span } from '../../ui/parts.js';
+import { hexBadge, REFRESH_MS, valueText } from '../../ui/stored.js';
 import { table } from '../../ui/table.js';
 
 /** @import { Key } from '../../api/etcd.js' */
@@ -16,7 +16,7 @@ export function KeyPage() {
   return h(
     Page,
     { title: key, parent: { label: t('etcd'), url: href('/etcd') }, actions: badge('plain', t('readOnly')) },
-    whenLoaded(useLoad(getKey, { key, revision: param('revision') }, 3000), (found) =>
+    whenLoaded(useLoad(getKey, { key, revision: param('revision') }, REFRESH_MS), (found) =>
       found.versions.length > 0 ? box('history', revisions(found), box('entry', content(found))) : content(found),
     ),
   );
@@ -39,7 +39,7 @@ function revisions({ versions, shown }) {
     table(versions, (each) => each.modified, [
       [t('etcd.revision'), (each) => choose(each.modified), 'main'],
       [t('version'), (each) => each.version, 'number'],
-      [t('etcd.size'), (each) => bytes(each.bytes), 'number'],
+      [t('size'), (each) => bytes(each.bytes), 'number'],
     ]),
     versions[versions.length - 1].version > 1 && box('pager', t('etcd.older')),
   );
@@ -50,28 +50,19 @@ function content({ versions, shown, value, lease }) {
   if (!shown || !value) return box('card', empty('key', t('etcd.absent'), t('etcd.absentHint')));
   return card(
     t('etcd.value'),
-    [
-      shown.modified !== versions[0]?.modified && badge('warn', t('etcd.past')),
-      value.hex && badge('plain', t('etcd.binary')),
-    ],
+    [shown.modified !== versions[0]?.modified && badge('warn', t('etcd.past')), hexBadge(value)],
     box(
       'card-body stack',
       facts([
         [t('etcd.created'), String(shown.created)],
         [t('etcd.modified'), String(shown.modified)],
-        [t('etcd.size'), bytes(shown.bytes)],
+        [t('size'), bytes(shown.bytes)],
         [
           t('etcd.lease'),
           orDash(shown.lease && [span('mono', shown.lease), ' · ', lease ? t('etcd.granted', lease) : t('etcd.ended')]),
         ],
       ]),
-      value.bytes < shown.bytes && notice('plain', t('etcd.cut', { size: bytes(value.bytes) })),
-      value.bytes > 0 &&
-        h(
-          'pre',
-          { class: value.hex ? 'value' : 'value text', tabIndex: 0 },
-          value.hex ? hexDump(value.hex) : value.text,
-        ),
+      valueText(value, shown.bytes, 'etcdctl'),
     ),
   );
 }

@@ -3,19 +3,18 @@ import { listKeys } from '../../api/etcd.js';
 import { bytes, number } from '../../core/format.js';
 import { t } from '../../core/i18n.js';
 import { useLoad } from '../../core/load.js';
-import { go, href, hrefWith, param } from '../../core/router.js';
+import { href, param } from '../../core/router.js';
 import { Search } from '../../ui/form.js';
 import { Page, whenLoaded } from '../../ui/page.js';
-import { badge, box, button, empty, facts, link, orDash, span } from '../../ui/parts.js';
+import { badge, box, empty, link, orDash, span } from '../../ui/parts.js';
+import { figuresCard, namePager, ofQuota, PAGE_SIZE, REFRESH_MS, snippet } from '../../ui/stored.js';
 import { noMatch, table } from '../../ui/table.js';
 
 /** @import { Figures, Keys } from '../../api/etcd.js' */
 
-const PAGE_SIZE = 50;
-
 export function KeysPage() {
   const [prefix, from] = [param('q'), param('page')];
-  const loaded = useLoad(listKeys, { prefix, from, pageSize: PAGE_SIZE }, 3000);
+  const loaded = useLoad(listKeys, { prefix, from, pageSize: PAGE_SIZE }, REFRESH_MS);
   const store = loaded.data?.store;
   return h(
     Page,
@@ -37,25 +36,16 @@ export function KeysPage() {
 
 /** @param {Figures} store */
 function figures({ revision, compacted, keys, leases, bytes: used, quotaBytes }) {
-  return box(
-    'card',
-    box(
-      'card-body columns',
-      facts([
-        [t('etcd.revision'), String(revision)],
-        [t('etcd.compacted'), orDash(compacted && String(compacted))],
-        [t('etcd.keys'), number(keys)],
-        [t('etcd.leases'), number(leases)],
-        [t('etcd.size'), t('etcd.ofQuota', { used: bytes(used), quota: bytes(quotaBytes) })],
-      ]),
-    ),
-  );
+  return figuresCard([
+    [t('etcd.revision'), String(revision)],
+    [t('etcd.compacted'), orDash(compacted && String(compacted))],
+    [t('etcd.keys'), number(keys)],
+    [t('etcd.leases'), number(leases)],
+    [t('size'), ofQuota(used, quotaBytes)],
+  ]);
 }
 
-/**
- * A page begins at a key, not at a number, so it stays in place while keys before it come and go.
- * @param {Keys} keys
- */
+/** @param {Keys} keys */
 function list({ pageItems, totalCount: total, skipped, next }) {
   const to = skipped + pageItems.length;
   return [
@@ -65,19 +55,12 @@ function list({ pageItems, totalCount: total, skipped, next }) {
         ({ key, cut }) => (cut ? span('mono', `${key}…`) : link(href('/etcd/key', { name: key }), span('mono', key))),
         'main',
       ],
-      [t('etcd.size'), (row) => bytes(row.bytes), 'number'],
+      [t('size'), (row) => bytes(row.bytes), 'number'],
       [t('etcd.modified'), (row) => row.modified, 'number'],
       [t('version'), (row) => row.version, 'extra'],
       [t('etcd.lease'), ({ lease }) => orDash(lease && span('mono', lease))],
     ]),
-    box(
-      'pager',
-      span('grow', t('pager.range', { from: Math.min(to, skipped + 1), to, total })),
-      (skipped > 0 || next) && [
-        button(t('pager.first'), () => go(hrefWith({ page: '' })), { disabled: skipped === 0 }),
-        button(t('pager.next'), () => go(hrefWith({ page: next })), { disabled: !next }),
-      ],
-    ),
+    namePager(t('pager.range', { from: Math.min(to, skipped + 1), to, total }), skipped === 0, next),
   ];
 }
 
@@ -86,5 +69,5 @@ function firstSteps({ port }) {
   const [title, hint, command] = port
     ? [t('etcd.none'), t('etcd.noneHint'), `etcdctl --endpoints ${location.hostname}:${port} put greeting hello`]
     : [t('etcd.off'), t('etcd.offHint'), './muster server --set muster.etcd.port=2379'];
-  return empty('key', title, hint, box('snippet', h('pre', { tabIndex: 0 }, command)));
+  return empty('key', title, hint, snippet(command));
 }

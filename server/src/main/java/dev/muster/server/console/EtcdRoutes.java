@@ -1,7 +1,6 @@
 package dev.muster.server.console;
 
 import com.google.protobuf.ByteString;
-import dev.muster.access.Action;
 import dev.muster.etcd.api.KeyValue;
 import dev.muster.etcd.api.RangeRequest;
 import dev.muster.etcd.api.RangeResponse;
@@ -15,7 +14,6 @@ import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.Fields;
-import dev.muster.nacos.wire.Guard;
 import dev.muster.server.settings.EtcdSettings;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
@@ -26,14 +24,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the key browser reads: this node's copy of etcd's keys, so it also works without a majority. etcd's own permissions
- * do not apply, hence the administrator alone may. Keys travel as {@link KeyText}.
+ * What the key browser reads: this node's copy of etcd's keys, so it also works without a majority.
+ * Keys travel as {@link KeyText}.
  */
 public final class EtcdRoutes {
-    private static final int MAX_PAGE = 100;
     private static final int MAX_VERSIONS = 20;
-    private static final int MAX_KEY_BYTES = 2048;
-    private static final int MAX_VALUE_BYTES = 64 * 1024;
 
     private final Supplier<State> state;
     private final EtcdSettings settings;
@@ -44,27 +39,22 @@ public final class EtcdRoutes {
     }
 
     public void addTo(Routes routes) {
-        Guard<Request> administrator = Guard.administrator(Action.READ);
-        routes.add(HttpMethod.GET, administrator, this::keys, "/v3/console/etcd/keys")
-                .add(HttpMethod.GET, administrator, this::key, "/v3/console/etcd/key");
+        routes.add(HttpMethod.GET, Browsing.GUARD, this::keys, "/v3/console/etcd/keys")
+                .add(HttpMethod.GET, Browsing.GUARD, this::key, "/v3/console/etcd/key");
     }
 
     private void keys(Request request, Response response) {
         Fields fields = request.fields();
-        int size = fields.integer("pageSize", 1, MAX_PAGE, MAX_PAGE);
-        answer(response, () -> page(KeyText.parse(fields.text("prefix")), KeyText.parse(fields.text("from")), size));
+        int size = Browsing.pageSize(fields);
+        Browsing.answer(
+                response, () -> page(KeyText.parse(fields.text("prefix")), KeyText.parse(fields.text("from")), size));
     }
 
     private void key(Request request, Response response) {
         Fields fields = request.fields();
         String key = fields.required("key");
         long revision = fields.has("revision") ? fields.whole("revision", 1, Long.MAX_VALUE) : Long.MAX_VALUE;
-        answer(response, () -> describe(state.get().space(), KeyText.parse(key), revision));
-    }
-
-    /** Not on the event loop: reading the past of a busy key walks all its changes since. */
-    private static void answer(Response response, Supplier<JsonObject> json) {
-        response.dataLater(() -> ByteString.copyFromUtf8(json.get().encode()));
+        Browsing.answer(response, () -> describe(state.get().space(), KeyText.parse(key), revision));
     }
 
     /** Costs the size of the page and the logarithm of the number of keys. */
@@ -109,8 +99,8 @@ public final class EtcdRoutes {
 
     private static JsonObject row(KeyValue version) {
         return stamp(version)
-                .put("key", KeyText.of(head(version.getKey(), MAX_KEY_BYTES)))
-                .put("cut", version.getKey().size() > MAX_KEY_BYTES);
+                .put("key", Browsing.name(version.getKey()))
+                .put("cut", version.getKey().size() > Browsing.MAX_NAME_BYTES);
     }
 
     /** A lease's id is in hex, as etcdctl takes it. */
@@ -134,7 +124,7 @@ public final class EtcdRoutes {
         JsonObject json = JsonObject.of("versions", versions);
         KeyValue shown = at(space, key, revision);
         if (shown == null) return json;
-        json.put("shown", stamp(shown)).put("value", value(shown.getValue()));
+        json.put("shown", stamp(shown)).put("value", Browsing.value(shown.getValue()));
         Lease lease = space.leases().get(shown.getLease());
         if (lease != null)
             json.put(
@@ -151,23 +141,5 @@ public final class EtcdRoutes {
                 space,
                 RangeRequest.newBuilder().setKey(key).setRevision(readable).build());
         return found.getKvsCount() > 0 && found.getKvs(0).getModRevision() <= revision ? found.getKvs(0) : null;
-    }
-
-    /** Control characters mark a binary format, even where it happens to be UTF-8. */
-    private static JsonObject value(ByteString whole) {
-        ByteString head = head(whole, MAX_VALUE_BYTES);
-        String text = head.toStringUtf8();
-        boolean readable =
-                head.isValidUtf8() && text.chars().noneMatch(c -> c < ' ' && c != '\t' && c != '\n' && c != '\r');
-        return JsonObject.of("bytes", head.size())
-                .put(readable ? "text" : "hex", readable ? text : HexFormat.of().formatHex(head.toByteArray()));
-    }
-
-    /** Cuts no character of UTF-8 in two. */
-    private static ByteString head(ByteString bytes, int most) {
-        if (bytes.size() <= most) return bytes;
-        int end = most;
-        while (end > most - 3 && (bytes.byteAt(end) & 0xc0) == 0x80) end--;
-        return bytes.substring(0, end);
     }
 }

@@ -13,8 +13,10 @@ import dev.muster.server.console.ConsoleRoutes;
 import dev.muster.server.console.EtcdRoutes;
 import dev.muster.server.console.Overview;
 import dev.muster.server.console.TrafficHistory;
+import dev.muster.server.console.ZnodeRoutes;
 import dev.muster.server.settings.ConsoleSetting;
 import dev.muster.server.settings.ConsoleSettings;
+import dev.muster.zookeeper.tree.Tree;
 import java.io.IOException;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -29,7 +31,13 @@ final class ConsoleParts {
     private ConsoleParts() {}
 
     /** Returns what to tell the operator once the node is ready, since a start that fails prints only its cause. */
-    static Runnable start(Basics basics, Backend backend, Reporter reporter, NacosServer server, Supplier<State> etcd)
+    static Runnable start(
+            Basics basics,
+            Backend backend,
+            Reporter reporter,
+            NacosServer server,
+            Supplier<State> etcd,
+            Supplier<Tree> tree)
             throws IOException {
         // A node that has no console still shows in those of the others.
         TrafficHistory history = new TrafficHistory();
@@ -42,6 +50,7 @@ final class ConsoleParts {
         ConsoleRoutes routes =
                 new ConsoleRoutes(overview, ports, backend.naming().naming().registry());
         EtcdRoutes keys = new EtcdRoutes(etcd, basics.settings().etcd());
+        ZnodeRoutes znodes = new ZnodeRoutes(tree, basics.settings().zooKeeper().ports());
         int port = settings.port();
         try {
             if (port == ports.mainPort() || port == ports.grpcPort())
@@ -53,6 +62,7 @@ final class ConsoleParts {
                     loop -> server.newHttpEndpoint(loop, "").forConsole(table -> {
                         routes.addTo(table);
                         keys.addTo(table);
+                        znodes.addTo(table);
                     })::handle));
         } catch (IOException e) {
             String advice = "%s; choose another %s, or set %s=false"

@@ -91,7 +91,7 @@ public final class Node implements AutoCloseable {
         etcd.start(log, backend, reporter, eventLoops);
         zooKeeper.start(log, backend, reporter, eventLoops);
         NacosServer server = calls.server(backend, AdminParts.routes(basics, log, reporter, backend), eventLoops);
-        Runnable announceConsole = ConsoleParts.start(basics, backend, reporter, server, etcd::state);
+        Runnable announceConsole = ConsoleParts.start(basics, backend, reporter, server, etcd::state, zooKeeper::tree);
         basics.deploy(server);
 
         // The first steps of stopping, so that clients move to nodes that already lead and own everything.

@@ -81,8 +81,9 @@ class ConsoleIT implements ConfigJourneys, ServiceJourneys, AccessJourneys {
     }
 
     @Test
-    void saysHowToTurnTheEtcdPortOn() {
-        stage().administrator("/etcd").sees("The etcd port is off", "muster.etcd.port=2379");
+    void saysHowToTurnTheOtherPortsOn() {
+        Tab tab = stage().administrator("/etcd").sees("The etcd port is off", "muster.etcd.port=2379");
+        tab.follow("ZooKeeper tree").sees("The ZooKeeper port is off", "muster.zookeeper.port=2181");
     }
 
     @Test

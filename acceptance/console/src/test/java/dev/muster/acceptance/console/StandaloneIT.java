@@ -13,17 +13,21 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import org.apache.zookeeper.ZooKeeper;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What needs a browser but no cluster. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class StandaloneIT {
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class StandaloneIT implements ZnodeJourneys {
     @RegisterExtension
     static final Sandbox sandbox = new Sandbox();
 
@@ -32,12 +36,21 @@ class StandaloneIT {
 
     private Node node;
     private Http etcd;
+    private int zooKeeperPort;
+
+    @AutoClose
+    private ZooKeeper client;
 
     @BeforeAll
     void start() throws IOException {
         int port = sandbox.freePort();
         etcd = new Http("http://127.0.0.1:" + port);
-        node = sandbox.node().set("muster.etcd.port", port);
+        zooKeeperPort = sandbox.freePort();
+        node = sandbox.node()
+                .set("muster.etcd.port", port)
+                .set("muster.zookeeper.port", zooKeeperPort)
+                .set("muster.zookeeper.min-session-timeout-ms", 100)
+                .set("muster.zookeeper.max-session-timeout-ms", 600_000);
         node.launch();
         browser = new Chromium();
         node.awaitReady();
@@ -81,12 +94,12 @@ class StandaloneIT {
     }
 
     @Test
-    void onlyTheAdministratorReadsEtcdKeys() {
+    void onlyTheAdministratorReadsEtcdKeysAndZnodes() {
         node.addUser("olga", "may-do-all-else", "*:*:*", "rw");
-        Http port = new Http("http://" + node.host() + ":" + node.consolePort());
+        Http port = consolePort();
         String token =
                 node.login("olga", "may-do-all-else").json().get("accessToken").asText();
-        for (String route : List.of("/v3/console/etcd/keys", "/v3/console/etcd/key")) {
+        for (String route : List.of("/v3/console/etcd/keys", "/v3/console/etcd/key", "/v3/console/zookeeper/znode")) {
             port.get(route, "key", "any").hasStatus(401);
             port.with("accessToken", token).get(route, "key", "any").hasStatus(403);
             port.with("accessToken", node.token()).get(route, "key", "any").data();
@@ -148,12 +161,38 @@ class StandaloneIT {
         assertThat(tab.dialog()).hasCount(0);
     }
 
+    @Override
+    public Node node() {
+        return node;
+    }
+
+    @Override
+    public Http console() {
+        return consolePort().with("accessToken", node.token());
+    }
+
+    @Override
+    public int zooKeeperPort() {
+        return zooKeeperPort;
+    }
+
+    @Override
+    public ZooKeeper client() throws IOException {
+        if (client == null) client = new ZooKeeper(node.host() + ":" + zooKeeperPort, 600_000, event -> {});
+        return client;
+    }
+
+    private Http consolePort() {
+        return new Http("http://" + node.host() + ":" + node.consolePort());
+    }
+
     private Tab visitor(String view) {
         return browser.open(node, new Browser.NewContextOptions().setLocale("en-GB"))
                 .go(view);
     }
 
-    private Tab administrator(String view) {
+    @Override
+    public Tab administrator(String view) {
         return visitor(view).signIn(Node.ADMIN, Node.ADMIN_PASSWORD);
     }
 
