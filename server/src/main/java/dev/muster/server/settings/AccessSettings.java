@@ -39,7 +39,7 @@ public record AccessSettings(
             throw settings.wrong(AccessSetting.SYSTEM, "Muster checks only its own users; remove the setting");
         boolean loopbackOnly = Addresses.areLoopback(boundAddresses);
         boolean clientsOpen = settings.has(AccessSetting.AUTH_ENABLED)
-                ? settings.word(AccessSetting.AUTH_ENABLED, "false", "true").equals("false")
+                ? !settings.flag(AccessSetting.AUTH_ENABLED, false)
                 : loopbackOnly;
         long auditBytes = settings.bytes(AccessSetting.AUDIT_BYTES, 64 << 20);
         if (auditBytes < MIN_AUDIT_BYTES) throw settings.wrong(AccessSetting.AUDIT_BYTES, "must be at least 1m");
@@ -72,8 +72,7 @@ public record AccessSettings(
     }
 
     private static TokenOptions tokens(Settings settings) {
-        boolean acceptsNacos =
-                settings.word(AccessSetting.NACOS_TOKENS, "false", "true").equals("true");
+        boolean acceptsNacos = settings.flag(AccessSetting.NACOS_TOKENS, false);
         SecretKey key = settings.has(AccessSetting.TOKEN_KEY) ? key(settings) : null;
         if (acceptsNacos && key == null)
             throw settings.wrong(AccessSetting.NACOS_TOKENS, "that needs Nacos's " + AccessSetting.TOKEN_KEY.key());

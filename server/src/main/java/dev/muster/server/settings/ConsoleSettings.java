@@ -8,7 +8,7 @@ package dev.muster.server.settings;
 public record ConsoleSettings(boolean enabled, int port, boolean portStated) {
     public static ConsoleSettings from(Settings settings) {
         return new ConsoleSettings(
-                settings.word(ConsoleSetting.ENABLED, "true", "false").equals("true"),
+                settings.flag(ConsoleSetting.ENABLED, true),
                 settings.integer(ConsoleSetting.PORT, 1, 65535, 8080),
                 settings.has(ConsoleSetting.PORT));
     }

@@ -33,10 +33,8 @@ public record DatabaseSettings(@Nullable DatabaseOptions options) {
                 Duration.ofMillis(settings.integer(DatabaseSetting.COMPARE_INTERVAL_MS, 100, 86_400_000, 60_000)),
                 Duration.ofDays(settings.integer(DatabaseSetting.HISTORY_DAYS, 1, 100_000, 30)),
                 new Tables.Compatibility(
-                        settings.word(DatabaseSetting.EMPTY_TENANT, "true", "false")
-                                .equals("true"),
-                        settings.word(DatabaseSetting.OLD_GRAY_TABLES, "true", "false")
-                                .equals("true"))));
+                        settings.flag(DatabaseSetting.EMPTY_TENANT, true),
+                        settings.flag(DatabaseSetting.OLD_GRAY_TABLES, true))));
     }
 
     private static @Nullable Dialect dialect(Settings settings) {

@@ -53,7 +53,7 @@ public record EtcdSettings(
     private static PortOptions port(
             Home home, Settings settings, PortSettings ports, List<String> addresses, int port, boolean loopbackOnly)
             throws IOException {
-        boolean open = settings.word(EtcdSetting.OPEN, "false", "true").equals("true");
+        boolean open = settings.flag(EtcdSetting.OPEN, false);
         boolean certificates = settings.has(EtcdSetting.TLS_AUTHORITIES);
         String rootPassword =
                 settings.has(EtcdSetting.ROOT_PASSWORD) ? settings.text(EtcdSetting.ROOT_PASSWORD, "") : null;

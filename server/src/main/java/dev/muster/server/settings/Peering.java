@@ -48,8 +48,8 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
 
     /** Nacos's tokens and ZooKeeper's sessions pass between nodes by the secret, so only etcd's clients can do without. */
     private static boolean certificatesSuffice(Settings settings) {
-        return settings.word(PortSetting.PEER_TLS, "false", "true").equals("true")
-                && settings.word(PortSetting.GRPC, "true", "false").equals("false")
+        return settings.flag(PortSetting.PEER_TLS, false)
+                && !settings.flag(PortSetting.GRPC, true)
                 && Stream.of(ZooKeeperSetting.values()).noneMatch(settings::has);
     }
 

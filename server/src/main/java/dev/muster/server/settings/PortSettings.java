@@ -32,12 +32,12 @@ public record PortSettings(NacosPorts nacos, @Nullable Tls peerTls, int maxConne
                 new NacosPorts(
                         boundAddresses,
                         Addresses.mainPort(settings),
-                        settings.word(PortSetting.GRPC, "true", "false").equals("true"),
+                        settings.flag(PortSetting.GRPC, true),
                         contextPath(settings),
                         security),
                 peers == null ? null : new Tls(peers, Purpose.SERVER, Purpose.CLIENT),
                 settings.integer(PortSetting.MAX_CONNECTIONS, 1, MOST_CONNECTIONS, roomFor),
-                settings.word(PortSetting.REBALANCE, "true", "false").equals("true"));
+                settings.flag(PortSetting.REBALANCE, true));
     }
 
     public static String contextPath(Settings settings) {

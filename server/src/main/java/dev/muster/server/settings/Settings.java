@@ -93,6 +93,10 @@ public final class Settings {
         return value;
     }
 
+    public boolean flag(Setting setting, boolean absent) {
+        return has(setting) ? word(setting, "false", "true").equals("true") : absent;
+    }
+
     public int integer(Setting setting, int min, int max, int absent) {
         String text = text(setting, Integer.toString(absent));
         long value = text.matches("\\d{1,10}") ? Long.parseLong(text) : -1;

@@ -18,12 +18,12 @@ public record TlsChoices(Home home, Settings settings) {
             if (mutual()) throw settings.wrong(PortSetting.TLS_MUTUAL, "that needs " + PortSetting.TLS.key() + "=true");
             return null;
         }
-        if (isTrue(PortSetting.TLS_OR_PLAIN)) {
+        if (settings.flag(PortSetting.TLS_OR_PLAIN, false)) {
             throw settings.wrong(
                     PortSetting.TLS_OR_PLAIN,
                     "a port that speaks TLS takes no plain text in Muster; remove the setting");
         }
-        if (mutual() && isTrue(PortSetting.TLS_TRUST_ALL)) {
+        if (mutual() && settings.flag(PortSetting.TLS_TRUST_ALL, false)) {
             throw settings.wrong(
                     PortSetting.TLS_TRUST_ALL,
                     "anyone can make a certificate; remove the setting and give " + PortSetting.TLS_AUTHORITIES.key());
@@ -38,7 +38,7 @@ public record TlsChoices(Home home, Settings settings) {
     }
 
     public boolean mutual() {
-        return isTrue(PortSetting.TLS_MUTUAL);
+        return settings.flag(PortSetting.TLS_MUTUAL, false);
     }
 
     /** Whom this node trusts to vouch for other nodes, and failing that for clients; null if nobody. */
@@ -50,7 +50,7 @@ public record TlsChoices(Home home, Settings settings) {
     }
 
     public boolean plainMainPort() {
-        return settings.word(PortSetting.TLS_MAIN_PORT, "true", "false").equals("false");
+        return !settings.flag(PortSetting.TLS_MAIN_PORT, true);
     }
 
     /** Null if the peer port is plain. It takes the client ports' certificate and authorities unless it has its own. */
@@ -72,11 +72,7 @@ public record TlsChoices(Home home, Settings settings) {
     private boolean isOn(Setting enable, Setting chain) {
         if (settings.has(chain) && !settings.has(enable))
             throw settings.wrong(chain, enable.key() + " is not set; set it to true, or to false for plain text");
-        return isTrue(enable);
-    }
-
-    private boolean isTrue(Setting setting) {
-        return settings.word(setting, "false", "true").equals("true");
+        return settings.flag(enable, false);
     }
 
     /** Nacos wants {@code file:} before a path, and finds the others in its conf folder. */

@@ -55,8 +55,7 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
                         settings.bytes(
                                 ZooKeeperSetting.QUOTA_BYTES,
                                 Runtime.getRuntime().maxMemory() / 4),
-                        settings.word(ZooKeeperSetting.ENFORCE_QUOTA, "true", "false")
-                                .equals("true"),
+                        settings.flag(ZooKeeperSetting.ENFORCE_QUOTA, true),
                         words(settings),
                         ZooKeeperUsers.from(
                                 home, settings, addresses, secure != null && secure.clientAuth() != ClientAuth.NONE)),
