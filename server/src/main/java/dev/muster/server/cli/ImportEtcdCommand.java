@@ -61,17 +61,8 @@ final class ImportEtcdCommand implements Callable<Integer> {
     @Nullable
     String user;
 
-    @Option(names = "--cacert", paramLabel = "FILE", description = "Like --from-cacert, for Muster.")
-    @Nullable
-    Path authorities;
-
-    @Option(names = "--cert", paramLabel = "FILE", description = "Like --from-cert, for Muster.")
-    @Nullable
-    Path certificate;
-
-    @Option(names = "--key", paramLabel = "FILE", description = "Like --from-key, for Muster.")
-    @Nullable
-    Path key;
+    @Mixin
+    TlsFiles tls = new TlsFiles();
 
     @Mixin
     Output output = new Output();
@@ -81,11 +72,11 @@ final class ImportEtcdCommand implements Callable<Integer> {
         EtcdImport.Result result = EtcdImport.copy(
                 Endpoint.parse(
                         source,
-                        new Endpoint.Files(sourceAuthorities, sourceCertificate, sourceKey),
+                        new Endpoint.Files(sourceAuthorities, TlsFiles.read("--from-", sourceCertificate, sourceKey)),
                         user(sourceUser, "etcd", SOURCE_PASSWORD)),
                 Endpoint.parse(
                         target,
-                        new Endpoint.Files(authorities, certificate, key),
+                        new Endpoint.Files(tls.authorities, tls.shown()),
                         user(user, "Muster", TARGET_PASSWORD)),
                 System.err::println);
         output.print(

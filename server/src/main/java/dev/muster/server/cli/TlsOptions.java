@@ -3,7 +3,6 @@ package dev.muster.server.cli;
 import dev.muster.cluster.tls.Authorities;
 import dev.muster.cluster.tls.Credentials;
 import dev.muster.cluster.tls.TlsSettings;
-import dev.muster.server.settings.SettingException;
 import dev.muster.server.settings.TlsChoices;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -18,51 +17,39 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say how a command reaches a node that speaks TLS. In a node's own home none is needed. */
 final class TlsOptions {
     private static final Duration CONNECT_TIME = Duration.ofSeconds(5);
 
-    @Option(names = "--tls", description = "Use TLS, as https:// in the address or any of the next three options does.")
+    @Option(
+            names = "--tls",
+            description = "Use TLS, as https:// in the address, --cacert or --cert does. Without --cacert it trusts"
+                    + " the authorities of the home's settings, or Java's.")
     boolean tls;
 
-    @Option(
-            names = "--cacert",
-            paramLabel = "FILE",
-            description = "The authorities to trust, in PEM. Default: those of the home's settings, or Java's.")
-    @Nullable
-    Path authorities;
-
-    @Option(names = "--cert", paramLabel = "FILE", description = "The client certificate for mutual TLS, in PEM.")
-    @Nullable
-    Path certificate;
-
-    @Option(
-            names = "--key",
-            paramLabel = "FILE",
-            description =
-                    "Its key, if that is in another file. MUSTER_KEY_PASSWORD holds the password of an encrypted one.")
-    @Nullable
-    Path key;
+    @Mixin
+    TlsFiles files = new TlsFiles();
 
     /** A scheme in the address, which is as the user gave it, beats the home's settings. */
     NodeHttp open(HomeOptions home, @Nullable String address) throws IOException {
-        if (key != null && certificate == null) throw new SettingException("--key needs --cert");
+        Credentials given = files.shown();
         var choices = new TlsChoices(home.home(), home.settings());
         String url = Objects.requireNonNullElse(address, "").strip().toLowerCase(Locale.ROOT);
         TlsSettings own = url.startsWith("http://") ? null : choices.clients();
         boolean secure = tls
                 || url.startsWith("https://")
-                || authorities != null
-                || certificate != null
+                || files.authorities != null
+                || given != null
                 || (own != null && !choices.plainMainPort());
         HttpClient.Builder client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .connectTimeout(CONNECT_TIME);
         try {
-            if (secure) client.sslContext(context(own, choices));
+            if (secure) client.sslContext(context(given, own, choices));
         } catch (GeneralSecurityException e) {
             throw new IOException("TLS cannot be set up: " + e.getMessage(), e);
         }
@@ -70,18 +57,15 @@ final class TlsOptions {
     }
 
     /** Given a home, it trusts that node's certificate, and shows it unless it is given another. */
-    private SSLContext context(@Nullable TlsSettings own, TlsChoices choices)
+    private SSLContext context(@Nullable Credentials given, @Nullable TlsSettings own, TlsChoices choices)
             throws IOException, GeneralSecurityException {
-        Credentials shown = null;
-        if (certificate != null) {
-            String password = System.getenv().getOrDefault("MUSTER_KEY_PASSWORD", "");
-            shown = Credentials.read(certificate, key != null ? key : certificate, password);
-            shown.require(Credentials.Purpose.CLIENT);
-        } else if (own != null && choices.mutual()) {
+        Credentials shown = given;
+        if (given == null && own != null && choices.mutual()) {
             Credentials node = Credentials.read(own.chain(), own.key(), own.password());
             if (node.allows(Credentials.Purpose.CLIENT)) shown = node;
         }
-        TrustManager trust = trust(authorities != null || own == null ? authorities : choices.authorities());
+        TrustManager trust =
+                trust(files.authorities != null || own == null ? files.authorities : choices.authorities());
         if (own != null)
             trust = new OwnNodeTrust(Authorities.certificates(own.chain()), (X509ExtendedTrustManager) trust);
         SSLContext context = SSLContext.getInstance("TLS");

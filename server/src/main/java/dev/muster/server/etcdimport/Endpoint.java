@@ -1,6 +1,7 @@
 package dev.muster.server.etcdimport;
 
 import dev.muster.cluster.NodeAddress;
+import dev.muster.cluster.tls.Credentials;
 import dev.muster.server.settings.SettingException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -16,9 +17,7 @@ public record Endpoint(
     private static final int USUAL_PORT = 2379;
 
     public record Files(
-            @Nullable Path authorities,
-            @Nullable Path certificate,
-            @Nullable Path key) {}
+            @Nullable Path authorities, @Nullable Credentials shown) {}
 
     public record User(String name, String password) {
         @Override
@@ -33,9 +32,7 @@ public record Endpoint(
         if (url.contains("@")) throw new SettingException("an endpoint must hold no login; see --help");
         if (url.contains(","))
             throw new SettingException("'" + text + "' names several endpoints; give any one of them");
-        if (files.key != null && files.certificate == null)
-            throw new SettingException("a key for " + text + " is given with no certificate");
-        boolean anyFile = files.authorities != null || files.certificate != null;
+        boolean anyFile = files.authorities != null || files.shown != null;
         if (anyFile && url.startsWith("http://"))
             throw new SettingException("TLS files are given for " + text + ", which is not https");
         String address = url.replaceFirst("^https?://", "").replaceFirst("/+$", "");

@@ -71,13 +71,8 @@ final class EtcdClient {
         options.getInitialSettings().setInitialWindowSize(MAX_REPLY_BYTES);
         Path authorities = endpoint.files().authorities();
         if (authorities != null) options.setTrustOptions(TrustOptions.wrap(Authorities.read(authorities)));
-        Path certificate = endpoint.files().certificate();
-        if (certificate != null) {
-            Path key = Objects.requireNonNullElse(endpoint.files().key(), certificate);
-            String password = System.getenv().getOrDefault("MUSTER_KEY_PASSWORD", "");
-            options.setKeyCertOptions(KeyCertOptions.wrap(
-                    Credentials.read(certificate, key, password).keyManagers()));
-        }
+        Credentials shown = endpoint.files().shown();
+        if (shown != null) options.setKeyCertOptions(KeyCertOptions.wrap(shown.keyManagers()));
         http = vertx.createHttpClient(options);
     }
 
