@@ -8,6 +8,7 @@ import dev.muster.config.embedded.EmbeddedConfigStore;
 import dev.muster.consensus.ClusterLink;
 import dev.muster.consensus.LogNode;
 import dev.muster.consensus.StateMachine;
+import dev.muster.nacos.http.config.ListenerCensus;
 import dev.muster.nacos.wire.ConfigBackend;
 import dev.muster.server.settings.NodeSettings;
 import dev.muster.sql.DatabaseOptions;
@@ -25,7 +26,7 @@ import org.slf4j.LoggerFactory;
 final class ConfigParts {
     private static final Logger logger = LoggerFactory.getLogger(ConfigParts.class);
 
-    private final NodeSettings settings;
+    private final Basics basics;
     private final ConfigListeners listeners = new ConfigListeners();
     /** It runs beside a database too, since the log may hold configs from before. */
     private final ConfigMachine machine;
@@ -35,7 +36,8 @@ final class ConfigParts {
     private final @Nullable PeerStores peers;
 
     ConfigParts(Basics basics) throws IOException {
-        settings = basics.settings();
+        this.basics = basics;
+        NodeSettings settings = basics.settings();
         DatabaseOptions options = settings.database().options();
         ClusterLink link = basics.link();
         machine = new ConfigMachine((options == null ? listeners : new ConfigListeners())::changed);
@@ -59,7 +61,8 @@ final class ConfigParts {
     }
 
     ConfigBackend start(LogNode log) throws IOException, InterruptedException {
-        ConfigStore store = new EmbeddedConfigStore(log, machine, settings.configLimits());
+        ConfigStore store =
+                new EmbeddedConfigStore(log, machine, basics.settings().configLimits());
         if (peers != null) peers.refuseOtherKind();
         if (database != null) {
             database.start();
@@ -71,7 +74,9 @@ final class ConfigParts {
                         unserved);
             }
         }
-        return ConfigBackend.of(store, listeners);
+        ConfigBackend backend = ConfigBackend.of(store, listeners);
+        ListenerCensus.answerOn(basics.questions(), basics.vertx(), backend);
+        return backend;
     }
 
     /** Empty unless the accounts are in a database. */

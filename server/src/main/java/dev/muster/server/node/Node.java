@@ -9,7 +9,6 @@ import dev.muster.consensus.LogStatus;
 import dev.muster.consensus.StateMachine;
 import dev.muster.nacos.NacosPorts;
 import dev.muster.nacos.NacosServer;
-import dev.muster.nacos.http.config.ListenerCensus;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.ConfigBackend;
 import dev.muster.nacos.wire.Metrics;
@@ -77,7 +76,6 @@ public final class Node implements AutoCloseable {
 
         NamingBackend namingBackend = naming.start(log);
         ConfigBackend configBackend = configs.start(log);
-        ListenerCensus.answerOn(basics.questions(), basics.vertx(), configBackend);
         Reporter reporter = AdminParts.reporter(basics, log, naming.distro(), configs);
         Backend backend = new Backend(
                 namingBackend,
