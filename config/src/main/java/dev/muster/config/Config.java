@@ -24,6 +24,7 @@ public record Config(
         long createdMs,
         long modifiedMs,
         @Nullable Gray gray) {
+    private static final int OVERHEAD_BYTES = 400;
 
     public static String md5Of(ByteString content) {
         try {
@@ -38,6 +39,13 @@ public record Config(
     /** As clients give it: empty for nothing. */
     public static String md5OrEmpty(@Nullable Config config) {
         return config == null ? "" : config.md5;
+    }
+
+    /** About what a version takes in memory. Replicas of the embedded store refuse writes by it: do not change it. */
+    public static long bytes(@Nullable Config version) {
+        if (version == null) return 0;
+        int rule = version.gray == null ? 0 : version.gray.expression().length();
+        return (long) version.content.size() + version.attributes.length() + rule + OVERHEAD_BYTES;
     }
 
     public String grayName() {

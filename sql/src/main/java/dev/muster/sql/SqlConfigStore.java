@@ -18,7 +18,6 @@ import dev.muster.sql.copy.Mirror;
 import dev.muster.sql.jdbc.Sql;
 import dev.muster.sql.jdbc.Trouble;
 import dev.muster.sql.tables.Database;
-import dev.muster.sql.tables.Edit;
 import dev.muster.sql.tables.HistoryTable;
 import dev.muster.sql.tables.Part;
 import java.sql.SQLException;
@@ -171,8 +170,8 @@ final class SqlConfigStore implements ConfigStore {
             } else {
                 Dossier dossier = (Dossier) item;
                 dossiers.add(dossier);
-                for (Config version : dossier.versions().all()) bytes += Edit.bytes(version);
-                for (Change change : dossier.history()) bytes += Edit.bytes(change.config());
+                for (Config version : dossier.versions().all()) bytes += Config.bytes(version);
+                for (Change change : dossier.history()) bytes += Config.bytes(change.config());
                 if (dossiers.size() < KEYS_A_LOAD && bytes < BYTES_A_LOAD) continue;
                 steps.add(loading(List.copyOf(dossiers), bytes));
                 dossiers.clear();

@@ -56,7 +56,7 @@ record ConfigState(
     /** Serves {@code next} under that name, or nothing if it is null. The history is left as it is. */
     ConfigState put(ConfigKey key, String grayName, @Nullable Config next) {
         Versions versions = index.versions(key);
-        long bytes = currentBytes - Slot.bytes(versions.named(grayName)) + Slot.bytes(next);
+        long bytes = currentBytes - Config.bytes(versions.named(grayName)) + Config.bytes(next);
         return new ConfigState(
                 index.with(versions.with(grayName, next)), slots, spare, lastId, bytes, keptBytes, spareBytes);
     }
@@ -84,7 +84,7 @@ record ConfigState(
             Long id = change.id();
             own = own.plus(id, change);
             all = all.plus(id, before.key());
-            bytes += Slot.bytes(change.config());
+            bytes += Config.bytes(change.config());
         }
         Slot after = new Slot(before.key(), List.copyOf(kept), own);
         return new ConfigState(
@@ -117,7 +117,7 @@ record ConfigState(
                 lastId,
                 currentBytes,
                 keptBytes,
-                spareBytes - Slot.bytes(change.config()));
+                spareBytes - Config.bytes(change.config()));
     }
 
     private TreePMap<ConfigKey, Slot> slotsWith(Slot slot) {

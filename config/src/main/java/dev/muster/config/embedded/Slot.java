@@ -3,14 +3,12 @@ package dev.muster.config.embedded;
 import dev.muster.config.Change;
 import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
-import dev.muster.config.Gray;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
 /**
@@ -20,19 +18,9 @@ import org.pcollections.TreePMap;
  * @param spare the changes before those, by id, which go with age or when room is short
  */
 record Slot(ConfigKey key, List<Change> kept, TreePMap<Long, Change> spare) {
-    /** About what the objects around one version take. Replicas refuse writes by it: do not change it. */
-    private static final int VERSION_OVERHEAD_BYTES = 400;
-
     static Slot empty(ConfigKey key) {
         ConfigKey shared = new ConfigKey(key.namespace().intern(), key.group().intern(), key.dataId());
         return new Slot(shared, List.of(), TreePMap.empty());
-    }
-
-    static long bytes(@Nullable Config version) {
-        if (version == null) return 0;
-        Gray gray = version.gray();
-        int rule = gray == null ? 0 : gray.expression().length();
-        return (long) version.content().size() + version.attributes().length() + rule + VERSION_OVERHEAD_BYTES;
     }
 
     long keptBytes() {
@@ -43,7 +31,7 @@ record Slot(ConfigKey key, List<Change> kept, TreePMap<Long, Change> spare) {
 
     /** A creation shares its version with what follows it, so it is free. */
     static long keptBytes(Change change) {
-        return change.kind() == Change.Kind.CREATE ? 0 : bytes(change.config());
+        return change.kind() == Change.Kind.CREATE ? 0 : Config.bytes(change.config());
     }
 
     boolean isEmpty() {

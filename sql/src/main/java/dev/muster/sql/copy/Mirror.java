@@ -6,7 +6,6 @@ import dev.muster.config.ConfigIndex;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigListeners;
 import dev.muster.config.Versions;
-import dev.muster.sql.tables.Edit;
 import dev.muster.sql.tables.KeyRows;
 import dev.muster.sql.tables.Part;
 import java.util.ArrayList;
@@ -121,10 +120,10 @@ public final class Mirror {
             for (Entry entry : changed) {
                 ConfigKey key = entry.versions.key();
                 for (Config old : before.versions(key).all()) {
-                    total -= Edit.bytes(old);
+                    total -= Config.bytes(old);
                     certainty.replaced(key, old.md5());
                 }
-                for (Config version : entry.versions.all()) total += Edit.bytes(version);
+                for (Config version : entry.versions.all()) total += Config.bytes(version);
                 after = after.with(entry.versions);
                 keep(formalSums, key, entry.formalSum);
                 keep(variantsSums, key, entry.variantsSum);

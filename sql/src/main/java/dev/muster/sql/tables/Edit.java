@@ -58,13 +58,6 @@ public final class Edit {
         changes = new Changes(sql, tables.layout());
     }
 
-    /** About what a version takes in memory. */
-    public static long bytes(@Nullable Config version) {
-        return version == null
-                ? 0
-                : 400L + version.content().size() + version.attributes().length();
-    }
-
     /** Comes first in a transaction that writes configs. */
     public void lock(Collection<ConfigKey> keys, Set<Part> parts) throws SQLException {
         locked = tables.lock(sql, keys, parts);
@@ -212,7 +205,7 @@ public final class Edit {
             served.with(stored).checkRoom(List.of(publication));
             served = served.with(stored.with(publication.grayName(), next));
         }
-        long growth = bytes(next) - bytes(old);
+        long growth = Config.bytes(next) - Config.bytes(old);
         roomBytes -= growth;
         if (growth > 0 && roomBytes < 0) {
             throw new WriteFailedException("nothing was written: every node holds all configs in memory, and they would"
