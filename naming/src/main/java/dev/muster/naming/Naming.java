@@ -1,5 +1,6 @@
 package dev.muster.naming;
 
+import dev.muster.cluster.RunningClock;
 import dev.muster.naming.distro.Distro;
 import java.util.Collections;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /** The parts of naming that need no log, and the thread that keeps their time. */
 public final class Naming implements AutoCloseable {
+    private static final long LONGEST_STEP_MS = 1000;
     private static final Logger logger = LoggerFactory.getLogger(Naming.class);
     private static final long TICK_MS = 200;
 
@@ -24,7 +26,8 @@ public final class Naming implements AutoCloseable {
     private final ScheduledExecutorService timer = new ScheduledThreadPoolExecutor(
             1, task -> new Thread(task, "muster-naming"), new ThreadPoolExecutor.DiscardPolicy());
 
-    private final RunningClock clock = new RunningClock(() -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+    private final RunningClock clock =
+            new RunningClock(() -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()), LONGEST_STEP_MS);
     private final Subscriptions subscriptions = new Subscriptions(this::after);
     private final Registry registry = new Registry(clock, subscriptions);
     private final Distro distro = new Distro(registry, this::after);

@@ -1,5 +1,6 @@
 package dev.muster.sql;
 
+import dev.muster.cluster.Daemon;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,8 +17,7 @@ final class Loop implements AutoCloseable {
     private volatile boolean closed;
 
     Loop(String name, long pauseMs, Step step) {
-        thread = new Thread(() -> repeat(pauseMs, step), "muster-sql-" + name);
-        thread.setDaemon(true);
+        thread = Daemon.thread("muster-sql-" + name, () -> repeat(pauseMs, step));
     }
 
     void start() {

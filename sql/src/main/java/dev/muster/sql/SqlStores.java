@@ -1,6 +1,7 @@
 package dev.muster.sql;
 
 import dev.muster.access.accounts.AccountStore;
+import dev.muster.cluster.Daemon;
 import dev.muster.cluster.Identity;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.config.ConfigListeners;
@@ -210,12 +211,13 @@ public final class SqlStores implements AutoCloseable {
     }
 
     private static ThreadPoolExecutor queryThreads() {
-        ThreadPoolExecutor threads =
-                new ThreadPoolExecutor(2, 2, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(MAX_QUERIES), task -> {
-                    Thread thread = new Thread(task, "muster-sql-history");
-                    thread.setDaemon(true);
-                    return thread;
-                });
+        ThreadPoolExecutor threads = new ThreadPoolExecutor(
+                2,
+                2,
+                1,
+                TimeUnit.MINUTES,
+                new ArrayBlockingQueue<>(MAX_QUERIES),
+                task -> Daemon.thread("muster-sql-history", task));
         threads.allowCoreThreadTimeOut(true);
         return threads;
     }

@@ -1,5 +1,6 @@
 package dev.muster.etcd.duty;
 
+import dev.muster.cluster.RunningClock;
 import dev.muster.etcd.store.Lease;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,13 +19,13 @@ final class LeaseTimers {
     static final long GONE = -1;
 
     /** Of a longer silence between two readings, only this much counts: clients could not be heard during it either. */
-    static final long MAX_STEP_MICROS = 300_000;
+    private static final long MAX_STEP_MICROS = 300_000;
 
     private static final long MICROS = 1_000_000;
 
     record Timer(long id, long grantIndex, long ttlSeconds, long dueMicros) {}
 
-    private final LongSupplier clockMicros;
+    private final RunningClock clock;
     private final Map<Long, Timer> byId = new HashMap<>();
     /** Those that were handed out as due. A revocation may be on its way, so nothing renews them. */
     private final Set<Long> doomed = new HashSet<>();
@@ -32,12 +33,8 @@ final class LeaseTimers {
     private final NavigableSet<Timer> running =
             new TreeSet<>(Comparator.comparingLong(Timer::dueMicros).thenComparingLong(Timer::id));
 
-    private long readMicros;
-    private long nowMicros;
-
     LeaseTimers(LongSupplier clockMicros) {
-        this.clockMicros = clockMicros;
-        readMicros = clockMicros.getAsLong();
+        clock = new RunningClock(clockMicros, MAX_STEP_MICROS);
     }
 
     /** Starts, keeps or drops the id's timer, so that it fits what the store holds. */
@@ -60,11 +57,13 @@ final class LeaseTimers {
 
     long secondsLeft(long id) {
         Timer timer = byId.get(id);
-        return timer == null ? GONE : Math.max(0, Math.min(timer.ttlSeconds, (timer.dueMicros - now()) / MICROS));
+        return timer == null
+                ? GONE
+                : Math.max(0, Math.min(timer.ttlSeconds, (timer.dueMicros - clock.tick()) / MICROS));
     }
 
     List<Timer> takeDue(int most) {
-        long now = now();
+        long now = clock.tick();
         List<Timer> due = new ArrayList<>();
         while (due.size() < most && !running.isEmpty() && running.first().dueMicros <= now)
             due.add(running.pollFirst());
@@ -78,15 +77,8 @@ final class LeaseTimers {
     }
 
     private void start(long id, long grantIndex, long ttlSeconds, long extraSeconds) {
-        Timer timer = new Timer(id, grantIndex, ttlSeconds, now() + (ttlSeconds + extraSeconds) * MICROS);
+        Timer timer = new Timer(id, grantIndex, ttlSeconds, clock.tick() + (ttlSeconds + extraSeconds) * MICROS);
         byId.put(id, timer);
         running.add(timer);
-    }
-
-    private long now() {
-        long read = clockMicros.getAsLong();
-        nowMicros += Math.min(read - readMicros, MAX_STEP_MICROS);
-        readMicros = read;
-        return nowMicros;
     }
 }

@@ -1,6 +1,7 @@
 package dev.muster.etcd.service;
 
 import com.google.protobuf.ByteString;
+import dev.muster.cluster.Daemon;
 import dev.muster.etcd.api.SnapshotResponse;
 import dev.muster.etcd.rpc.Loop;
 import dev.muster.etcd.rpc.Rpc;
@@ -31,9 +32,7 @@ public final class Snapshots {
             throw Status.RESOURCE_EXHAUSTED.because(
                     "another snapshot is being taken from this node; try again when it is done");
         logger.info("{} asks for a snapshot on the etcd port", rpc.source().getHostAddress());
-        Thread thread = new Thread(() -> save(rpc, loop), "muster-etcd-snapshot");
-        thread.setDaemon(true);
-        thread.start();
+        Daemon.thread("muster-etcd-snapshot", () -> save(rpc, loop)).start();
     }
 
     private void save(Rpc rpc, Loop loop) {

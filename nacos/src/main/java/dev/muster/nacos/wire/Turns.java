@@ -1,5 +1,6 @@
 package dev.muster.nacos.wire;
 
+import dev.muster.cluster.Daemon;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -13,12 +14,8 @@ public final class Turns {
     private static final int MAX_JOBS = 4;
 
     private final Semaphore places = new Semaphore(MAX_JOBS);
-    private final Executor worker =
-            new ThreadPoolExecutor(0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), task -> {
-                Thread thread = new Thread(task, "muster-archives");
-                thread.setDaemon(true);
-                return thread;
-            });
+    private final Executor worker = new ThreadPoolExecutor(
+            0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), task -> Daemon.thread("muster-archives", task));
 
     /**
      * The job may block. It keeps its place until it has run and its result is {@code delivered}, so slow readers cannot

@@ -3,6 +3,7 @@ package dev.muster.sql.jdbc;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
+import dev.muster.cluster.Daemon;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
@@ -85,14 +86,11 @@ public final class Link implements AutoCloseable {
     @Override
     public void close() {
         abandon("the connection was closed");
-        Thread closer = new Thread(
-                () -> {
-                    transactions.close();
-                    statements.close();
-                },
-                "muster-sql-close");
-        closer.setDaemon(true);
-        closer.start();
+        Runnable goodbye = () -> {
+            transactions.close();
+            statements.close();
+        };
+        Daemon.thread("muster-sql-close", goodbye).start();
     }
 
     private <T> T timed(HikariDataSource pool, Work<T> work) throws SQLException {

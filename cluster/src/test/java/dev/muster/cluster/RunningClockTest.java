@@ -1,4 +1,4 @@
-package dev.muster.naming;
+package dev.muster.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,9 +7,9 @@ import org.junit.jupiter.api.Test;
 
 class RunningClockTest {
     @Test
-    void aLongSuspensionCountsAsOneSecond() {
+    void aLongSuspensionCountsAsOneStep() {
         AtomicLong real = new AtomicLong(-5000);
-        RunningClock clock = new RunningClock(real::get);
+        RunningClock clock = new RunningClock(real::get, 1000);
         real.addAndGet(200);
         clock.tick();
         real.addAndGet(50);
@@ -17,7 +17,7 @@ class RunningClockTest {
 
         real.addAndGet(60_000);
         assertThat(clock.getAsLong()).isEqualTo(1200);
-        clock.tick();
+        assertThat(clock.tick()).isEqualTo(1200);
         real.addAndGet(100);
         assertThat(clock.getAsLong()).isEqualTo(1300);
     }
