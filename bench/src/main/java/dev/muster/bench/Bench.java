@@ -162,11 +162,13 @@ public final class Bench implements Callable<Integer> {
                 AccessRows.suite(muster, false),
                 AccessRows.suite(muster, true),
                 EtcdRows.suite(musterFolder),
-                ZooKeeperRows.suite(musterFolder));
+                ZooKeeperRows.suite(musterFolder),
+                ZooKeeperRows.engines(musterFolder));
     }
 
     private void compare(Runner runner, Report report, Suite suite) {
         Side lowered = suite.lowered();
+        Side variant = suite.variant();
         List<Row> rows = suite.rows().stream()
                 .filter(row -> names.stream().anyMatch(name -> selects(name, row)))
                 .toList();
@@ -178,6 +180,7 @@ public final class Bench implements Callable<Integer> {
             }
             if (only != Only.PEER) {
                 sides.add(suite.muster());
+                if (variant != null) sides.add(variant);
             }
             runner.run(row, sides, rounds, warmCapSeconds, measureSeconds);
         }
@@ -190,6 +193,7 @@ public final class Bench implements Callable<Integer> {
                     measureSeconds,
                     warmCapSeconds,
                     report.table(rows, suite.peer(), lowered, suite.muster()));
+            if (variant != null) System.out.println(report.table(rows, suite.peer(), lowered, variant));
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.muster.bench.zookeeper;
 
 import dev.muster.bench.measure.Meter;
+import dev.muster.bench.measure.Sample;
+import dev.muster.bench.measure.Stats;
 import dev.muster.bench.measure.Tally;
 import dev.muster.bench.servers.Deployment;
 import io.netty.buffer.ByteBuf;
@@ -21,6 +23,7 @@ final class ClosedLoop {
     private final List<Session> onEachNode;
     private final List<ByteBuf> values = new ArrayList<>();
     private final List<byte[]> requests = new ArrayList<>();
+    private final Latencies latencies = new Latencies();
     private final boolean writing;
     private volatile boolean running;
     private long sent;
@@ -55,10 +58,18 @@ final class ClosedLoop {
         if (!idle.tryAcquire(inFlight, 1, TimeUnit.MINUTES)) throw new IOException("some requests were never answered");
     }
 
+    /** The p99 of the measurement that has just ended, and beside it the p50. */
+    Sample latency(Meter meter, int seconds) {
+        double[] micros = latencies.last(meter.throughput().value() * seconds);
+        return meter.sample(Stats.percentile(99, micros), Stats.median(micros));
+    }
+
     private void send(Tally tally, Semaphore idle) {
         int number = (int) (sent % ZNODES);
         long before = written;
+        long start = System.nanoTime();
         onEachNode.get((int) (sent++ % onEachNode.size())).send(requests.get(number), (error, zxid, body) -> {
+            latencies.add(start);
             boolean right = error == 0 && (writing ? isNewWrite(body, before) : holds(body, values.get(number)));
             if (right) tally.succeed();
             else tally.fail(error == 0 ? "a wrong reply" : "error " + error);

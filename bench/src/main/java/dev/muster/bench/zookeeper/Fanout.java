@@ -12,8 +12,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,7 +23,7 @@ final class Fanout {
     private static final int DATA_CHANGED = 3;
 
     private final Semaphore told = new Semaphore(0);
-    private final Queue<Double> millis = new ConcurrentLinkedQueue<>();
+    private final Latencies latencies = new Latencies();
     private volatile int changes;
 
     /** The servers' CPU for each event, and the median time to the last watcher. */
@@ -39,13 +37,8 @@ final class Fanout {
                 Sessions.perform(watcher, Requests.persistentWatch(path));
             }
             meter.measure(1, worker -> change(writer, path));
-            // The warm-up's changes come first.
-            long measured = Math.round(meter.throughput().value() * timing.measureSeconds() / WATCHERS);
-            double[] last = millis.stream()
-                    .skip(Math.max(0, millis.size() - measured))
-                    .mapToDouble(Double::doubleValue)
-                    .toArray();
-            return List.of(meter.cpu(), meter.sample(Stats.median(last), Double.NaN));
+            double[] last = latencies.last(meter.throughput().value() * timing.measureSeconds() / WATCHERS);
+            return List.of(meter.cpu(), meter.sample(Stats.median(last) / 1e3, Double.NaN));
         }
     }
 
@@ -55,7 +48,8 @@ final class Fanout {
         long start = System.nanoTime();
         Sessions.perform(writer, Requests.setData(path, Requests.value(number)));
         if (!told.tryAcquire(WATCHERS, 1, TimeUnit.MINUTES)) throw new IOException("a watcher was never told");
-        return millis.add((System.nanoTime() - start) / 1e6);
+        latencies.add(start);
+        return true;
     }
 
     private Consumer<ByteBuf> listener(String path, Tally tally) {

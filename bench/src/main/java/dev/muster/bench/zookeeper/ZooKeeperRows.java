@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 /** Muster beside the ZooKeeper that is on the benchmark's classpath. */
 public final class ZooKeeperRows {
     private static final String SPEED = "zookeeper";
+    private static final String ENGINES = "engines";
     private static final String SIZE = "zookeeper-size";
 
     /** The first warms the servers for the others. */
@@ -31,21 +32,56 @@ public final class ZooKeeperRows {
     private ZooKeeperRows() {}
 
     public static Suite suite(Path musterFolder) {
-        Side peer = new ZooCfgSide(
+        List<Row> rows = new ArrayList<>(speed(SPEED));
+        rows.add(size(100_000));
+        rows.add(size(1_000_000));
+        rows.add(new Row(
+                "zookeeper-wide-parent",
+                SIZE,
+                1,
+                false,
+                List.of(
+                        untargeted("Creates under one parent, up to 100,000", Unit.PER_SECOND),
+                        untargeted("getChildren of 100,000, p50", Unit.MILLIS)),
+                (servers, timing) -> LargeTrees.wideParent(servers)));
+        return new Suite(rows, peer(), null, muster("Muster", musterFolder));
+    }
+
+    /** The rows of speed again, with Muster on each of its engines. */
+    public static Suite engines(Path musterFolder) {
+        return new Suite(
+                speed(ENGINES),
+                peer(),
+                null,
+                muster("Muster on Raft", musterFolder),
+                muster("Muster on ZAB", musterFolder, "--set", "muster.consensus=zab"));
+    }
+
+    private static Side peer() {
+        return new ZooCfgSide(
                 "ZooKeeper",
                 List.of(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-cp",
                         System.getProperty("java.class.path"),
                         "org.apache.zookeeper.server.quorum.QuorumPeerMain"));
-        Side muster = new ZooCfgSide(
-                "Muster",
-                List.of(musterFolder.toAbsolutePath().resolve("bin/muster").toString(), "zookeeper"));
-        List<Row> rows = List.of(
-                calls("setData", true),
-                calls("getData", false),
+    }
+
+    private static Side muster(String name, Path folder, String... options) {
+        List<String> program = new ArrayList<>(
+                List.of(folder.toAbsolutePath().resolve("bin/muster").toString(), "zookeeper"));
+        Collections.addAll(program, options);
+        return new ZooCfgSide(name, program);
+    }
+
+    /** The kill comes last, as it leaves a cold node. */
+    private static List<Row> speed(String group) {
+        return List.of(
+                calls(group, true),
+                calls(group, false),
                 onThreeNodes(
-                        "zookeeper-watchers",
+                        group,
+                        "watchers",
                         List.of(
                                 new Metric(
                                         "1,000 watchers of a znode: CPU for each event",
@@ -53,45 +89,39 @@ public final class ZooKeeperRows {
                                         Unit.PER_SECOND,
                                         2),
                                 untargeted("setData to the last of 1,000 watchers, p50", Unit.MILLIS)),
-                        (servers, timing) -> new Fanout().measure(servers, timing)),
+                        (servers, timing) -> new Fanout().measure(servers, afterWrites(timing))),
                 onThreeNodes(
-                        "zookeeper-leader-killed",
+                        group,
+                        "leader-killed",
                         List.of(new Metric("Leader killed to a new session's first setData", Unit.MILLIS, null, 2)),
-                        (servers, timing) -> List.of(leaderKilled(servers))),
-                size(100_000),
-                size(1_000_000),
-                new Row(
-                        "zookeeper-wide-parent",
-                        SIZE,
-                        1,
-                        false,
-                        List.of(
-                                untargeted("Creates under one parent, up to 100,000", Unit.PER_SECOND),
-                                untargeted("getChildren of 100,000, p50", Unit.MILLIS)),
-                        (servers, timing) -> LargeTrees.wideParent(servers)));
-        return new Suite(rows, peer, null, muster);
+                        (servers, timing) -> List.of(leaderKilled(servers))));
     }
 
-    private static Row calls(String name, boolean writing) {
+    /** Reads and events run far less code than writes, and share some of it, so they get a quarter of the warm-up. */
+    private static Timing afterWrites(Timing timing) {
+        return new Timing(timing.first(), Math.max(1, timing.warmCapSeconds() / 4), timing.measureSeconds());
+    }
+
+    private static Row calls(String group, boolean writing) {
         List<Metric> metrics = new ArrayList<>();
         for (int inFlight : IN_FLIGHT) {
-            String title = name + ", " + inFlight + " in flight";
+            String title = (writing ? "setData, " : "getData, ") + inFlight + " in flight";
             metrics.add(
                     new Metric(title, Unit.PER_SECOND, Unit.MICROS, inFlight > 1 ? 2 : writing ? 1 : Metric.NO_TARGET));
+            metrics.add(new Metric(title + ": p99", Unit.MICROS, Unit.MICROS, Metric.NO_TARGET));
             if (!writing && inFlight > 1) metrics.add(new Metric(title + ": CPU", Unit.MICROS, null, 3));
         }
-        return onThreeNodes(writing ? "zookeeper-set" : "zookeeper-get", metrics, (servers, timing) -> {
+        return onThreeNodes(group, writing ? "set" : "get", metrics, (servers, timing) -> {
             List<Sample> samples = new ArrayList<>();
             try (var sessions = new Sessions()) {
                 var load = new ClosedLoop(sessions, servers, writing);
+                Timing next = writing ? timing : afterWrites(timing);
                 for (int inFlight : IN_FLIGHT) {
-                    var meter = new Meter(
-                            servers,
-                            samples.isEmpty()
-                                    ? timing
-                                    : new Timing(false, timing.warmCapSeconds(), timing.measureSeconds()));
+                    var meter = new Meter(servers, next);
+                    next = new Timing(false, timing.warmCapSeconds(), timing.measureSeconds());
                     load.measure(meter, inFlight);
                     samples.add(meter.throughput());
+                    samples.add(load.latency(meter, timing.measureSeconds()));
                     if (!writing && inFlight > 1) samples.add(meter.cpu());
                 }
             }
@@ -100,8 +130,8 @@ public final class ZooKeeperRows {
     }
 
     /** A cluster that was just thawed may be about to hold an election, which closes connections. */
-    private static Row onThreeNodes(String id, List<Metric> metrics, Row.Trial trial) {
-        return new Row(id, SPEED, 3, false, metrics, (servers, timing) -> {
+    private static Row onThreeNodes(String group, String name, List<Metric> metrics, Row.Trial trial) {
+        return new Row(group + "-" + name, group, 3, false, metrics, (servers, timing) -> {
             Thread.sleep(1000);
             servers.awaitServing();
             return trial.run(servers, timing);
