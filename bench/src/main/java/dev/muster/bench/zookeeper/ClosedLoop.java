@@ -11,13 +11,13 @@ import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
 import org.apache.zookeeper.ZooDefs.OpCode;
 
 /** Keeps a number of setData or getData calls in flight, dealt round one session on each node. */
 final class ClosedLoop {
     private static final int ZNODES = 10_000;
+    private static final int WARMING_TURN_MS = 80;
 
     private final Sessions sessions;
     private final List<Session> onEachNode;
@@ -25,7 +25,11 @@ final class ClosedLoop {
     private final List<byte[]> requests = new ArrayList<>();
     private final Latencies latencies = new Latencies();
     private final boolean writing;
-    private volatile boolean running;
+
+    // These belong to the sessions' loop.
+    private int wanted;
+    private int inFlight;
+    private CompletableFuture<Boolean> idle = new CompletableFuture<>();
     private long sent;
 
     /** The highest zxid of a write that has been acknowledged. */
@@ -46,16 +50,43 @@ final class ClosedLoop {
         }
     }
 
-    void measure(Meter meter, int inFlight) throws IOException, InterruptedException {
-        var idle = new Semaphore(0);
-        running = true;
-        sessions.onLoop(() -> {
-            for (int i = 0; i < inFlight; i++) send(meter.tally(), idle);
+    /**
+     * Changes between the loads all the time. Under the heaviest alone, the code that runs once for a batch would stay cold, and
+     * the compiler would take the CPU while the lighter ones are measured.
+     */
+    void warm(Meter meter, int[] loads) throws IOException, InterruptedException {
+        meter.warm(1, worker -> {
+            for (int load : loads) {
+                keepInFlight(load, meter.tally());
+                Thread.sleep(WARMING_TURN_MS);
+            }
+            return true;
         });
+        stop();
+    }
+
+    void measure(Meter meter, int load) throws IOException, InterruptedException {
+        keepInFlight(load, meter.tally());
         // Each reply sends the next request, so no thread is needed.
         meter.measure(0, none -> true);
-        running = false;
-        if (!idle.tryAcquire(inFlight, 1, TimeUnit.MINUTES)) throw new IOException("some requests were never answered");
+        stop();
+    }
+
+    private void keepInFlight(int load, Tally tally) {
+        sessions.onLoop(() -> {
+            wanted = load;
+            for (int missing = load - inFlight; missing > 0; missing--) send(tally);
+        });
+    }
+
+    private void stop() {
+        var answered = new CompletableFuture<Boolean>();
+        sessions.onLoop(() -> {
+            wanted = 0;
+            idle = answered;
+            if (inFlight == 0) answered.complete(true);
+        });
+        Sessions.await(answered);
     }
 
     /** The p99 of the measurement that has just ended, and beside it the p50. */
@@ -64,7 +95,8 @@ final class ClosedLoop {
         return meter.sample(Stats.percentile(99, micros), Stats.median(micros));
     }
 
-    private void send(Tally tally, Semaphore idle) {
+    private void send(Tally tally) {
+        inFlight++;
         int number = (int) (sent % ZNODES);
         long before = written;
         long start = System.nanoTime();
@@ -73,8 +105,9 @@ final class ClosedLoop {
             boolean right = error == 0 && (writing ? isNewWrite(body, before) : holds(body, values.get(number)));
             if (right) tally.succeed();
             else tally.fail(error == 0 ? "a wrong reply" : "error " + error);
-            if (right && running) send(tally, idle);
-            else idle.release();
+            inFlight--;
+            if (right && inFlight < wanted) send(tally);
+            else if (inFlight == 0) idle.complete(true);
         });
     }
 

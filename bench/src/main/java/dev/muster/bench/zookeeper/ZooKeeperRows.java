@@ -26,7 +26,6 @@ public final class ZooKeeperRows {
     private static final String ENGINES = "engines";
     private static final String SIZE = "zookeeper-size";
 
-    /** The first warms the servers for the others. */
     private static final int[] IN_FLIGHT = {512, 64, 1};
 
     private ZooKeeperRows() {}
@@ -115,10 +114,11 @@ public final class ZooKeeperRows {
             List<Sample> samples = new ArrayList<>();
             try (var sessions = new Sessions()) {
                 var load = new ClosedLoop(sessions, servers, writing);
-                Timing next = writing ? timing : afterWrites(timing);
+                var warming = new Meter(servers, writing ? timing : afterWrites(timing));
+                if (timing.first()) load.warm(warming, IN_FLIGHT);
+                if (warming.tally().failures() > 0) throw new IOException("calls failed during the warm-up");
                 for (int inFlight : IN_FLIGHT) {
-                    var meter = new Meter(servers, next);
-                    next = new Timing(false, timing.warmCapSeconds(), timing.measureSeconds());
+                    var meter = new Meter(servers, new Timing(false, timing.warmCapSeconds(), timing.measureSeconds()));
                     load.measure(meter, inFlight);
                     samples.add(meter.throughput());
                     samples.add(load.latency(meter, timing.measureSeconds()));
