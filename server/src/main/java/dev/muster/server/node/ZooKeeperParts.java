@@ -43,8 +43,8 @@ final class ZooKeeperParts {
         PortOptions ports = settings.ports();
         backend.metrics().add(sheet -> new ZooKeeperMetrics(tree(), keeper.expired(), ports, server).report(sheet));
         if (ports == null) return;
-        ZooKeeperServer opening =
-                new ZooKeeperServer(ports, log, machine, roster, basics.secret(), Version.current(), eventLoops);
+        ZooKeeperServer opening = new ZooKeeperServer(
+                ports, log, machine, roster, basics.secret(), basics.data().log(), Version.current(), eventLoops);
         basics.deploy(opening);
         server = opening;
         PortOptions.Secure secure = ports.secure();

@@ -22,7 +22,7 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
     private static final int DAY_MS = 24 * 3600 * 1000;
     private static final int LARGEST_REQUEST_BYTES = 10 << 20;
     /** ZooKeeper's other words, which a list copied from a zoo.cfg may name. */
-    private static final List<String> UNANSWERED_WORDS = List.of("dirs", "gtmk", "hash", "stmk");
+    private static final List<String> UNANSWERED_WORDS = List.of("gtmk", "hash", "stmk");
 
     static ZooKeeperSettings from(Home home, Settings settings, PortSettings ports) throws IOException {
         int sweepMs = settings.integer(ZooKeeperSetting.SWEEP_INTERVAL_MS, 1, DAY_MS, 60_000);

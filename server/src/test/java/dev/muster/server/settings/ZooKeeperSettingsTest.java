@@ -65,7 +65,7 @@ class ZooKeeperSettingsTest {
 
     @Test
     void takesValuesAsPeopleWriteThem() throws IOException {
-        PortOptions options = load("zk.jaas-file=jaas.conf;zk.four-letter-words=STAT, dirs ,ruok;zk.tick-ms=500");
+        PortOptions options = load("zk.jaas-file=jaas.conf;zk.four-letter-words=STAT, hash ,ruok;zk.tick-ms=500");
 
         assertThat(options.users().passwords()).isEqualTo(Map.of("App", "s3cret"));
         assertThat(options.words()).containsExactlyInAnyOrder("stat", "ruok", "srvr");

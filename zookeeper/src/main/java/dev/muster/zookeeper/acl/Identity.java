@@ -17,6 +17,9 @@ public record Identity(String scheme, String id) {
     /** Passes every ACL. */
     public static final Identity SUPER = new Identity("super", "");
 
+    /** The time to parse a name can grow with the square of its length, and the log would wait for it. */
+    private static final int LONGEST_SUBJECT = 4096;
+
     /** From "user:password". SHA-1 is what ZooKeeper's clients put in their ACLs. */
     public static Identity digestOf(String login) {
         try {
@@ -44,7 +47,7 @@ public record Identity(String scheme, String id) {
             case DIGEST -> id.split(":", 0).length == 2;
             case IP -> Subnet.parse(id) != null;
             case SASL -> id.indexOf('@') < 0 || id.matches("[^/@]*+(/[^/@]*+)?@[^/@]*+");
-            case X509 -> isDistinguishedName();
+            case X509 -> id.length() <= LONGEST_SUBJECT && isDistinguishedName();
             default -> equals(ANYONE);
         };
     }

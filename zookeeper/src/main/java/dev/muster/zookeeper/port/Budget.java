@@ -17,10 +17,22 @@ final class Budget {
 
     /** Never refuses while nothing is taken, so that any one piece gets its turn. */
     boolean tryTake(long bytes) {
-        long before = used.getAndAdd(bytes);
-        if (before == 0 || before + bytes <= limit) return true;
+        return tryTake(bytes, 0);
+    }
+
+    /** The same, but it leaves that much for those who need it more. */
+    boolean tryTake(long bytes, long spared) {
+        if (fits(used.getAndAdd(bytes), bytes + spared)) return true;
         give(bytes);
         return false;
+    }
+
+    boolean hasRoom(long bytes) {
+        return fits(used.get(), bytes);
+    }
+
+    private boolean fits(long taken, long bytes) {
+        return taken == 0 || taken + bytes <= limit;
     }
 
     void give(long bytes) {

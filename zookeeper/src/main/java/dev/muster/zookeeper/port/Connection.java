@@ -53,7 +53,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.client = client;
         this.tls = tls;
         shared = loop.shared;
-        outbox = new Outbox(channel, shared.replies);
+        outbox = new Outbox(channel, shared.largeReplies, shared.backlog);
         deadlineNanos = loop.nowNanos() + PATIENCE_NANOS;
     }
 
@@ -148,10 +148,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 break;
             }
             boolean whole = input.readableBytes() - Integer.BYTES >= length;
-            if (length > SMALL_BYTES && !reserve(length)) return false;
+            boolean pipelined = session != null && session.inProgress() > 0;
+            if (length > SMALL_BYTES && !reserve(length, pipelined)) return false;
             if (!whole) break;
             // A client with nothing in progress is never held up by the others.
-            if (session != null && session.inProgress() > 0 && !reserve(length)) return false;
+            if (pipelined && !reserve(length, true)) return false;
             byte[] frame = new byte[length];
             input.skipBytes(Integer.BYTES).readBytes(frame);
             meter.received();
@@ -168,8 +169,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
         return true;
     }
 
-    private boolean reserve(int length) {
-        if (reserved == 0 && shared.requests.tryTake(length + (long) OVERHEAD_BYTES))
+    /** Clients that pipeline take memory again the moment that it is free, so they must leave some for the others. */
+    private boolean reserve(int length, boolean pipelined) {
+        long spared = pipelined ? shared.requests.limit() / 4 : 0;
+        if (reserved == 0 && shared.requests.tryTake(length + (long) OVERHEAD_BYTES, spared))
             reserved = length + OVERHEAD_BYTES;
         return reserved != 0;
     }

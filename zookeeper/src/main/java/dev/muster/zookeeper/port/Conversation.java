@@ -19,7 +19,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLSession;
-import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.apache.zookeeper.proto.SetSASLResponse;
 import org.jspecify.annotations.Nullable;
@@ -157,7 +156,7 @@ final class Conversation {
     private void settled(Outcome<?> outcome) {
         if (outcome instanceof Outcome.Refused<?> refused) loop.execute(() -> connection.drop(refused.reason()));
         else if (outcome instanceof Outcome.Unknown<?> unknown) loop.execute(() -> connection.drop(unknown.reason()));
-        else loop.wake();
+        else loop.wakeForSteps();
     }
 
     private void sync(Request request) {
@@ -222,14 +221,13 @@ final class Conversation {
         loop.requests.add(request.op, code);
         loop.meter.answered(latencyNanos);
         connection.meter.answered(latencyNanos);
-        ReplyHeader header = new ReplyHeader(request.xid, loop.view().zxid(), code.number());
-        send(out -> body.writeTo(out.write(header)));
+        send(new Answer(request.xid, loop.view().zxid(), code, body));
     }
 
-    private void send(Body body) {
+    private void send(Body frame) {
         loop.meter.sent();
         connection.meter.sent();
-        connection.outbox.send(body);
+        connection.outbox.send(frame);
         connection.serveSoon();
     }
 
@@ -270,8 +268,12 @@ final class Conversation {
         connection.close();
     }
 
-    /** The connection is gone. The session is not. */
+    /**
+     * The connection is gone. The session is not, unless it is a new one that was of no use to its client: such sessions would
+     * let anybody who can reach the port take all that the cluster may have.
+     */
     void ended() {
+        if (!greeting.resumes && !(established && isAdmitted())) propose(greeting.withdrawal());
         loop.leave(greeting.holder, established ? lease : null);
         loop.watches.forget(watcher);
         for (Request request : inProgress) {

@@ -65,6 +65,11 @@ final class Feed implements TreeMachine.Follower {
         if (!woken.get() && woken.compareAndSet(false, true)) loop.execute(pass);
     }
 
+    /** Any thread. */
+    boolean hasSteps() {
+        return size.get() > 0 || skippedTo.get() != null;
+    }
+
     /** Gives the loop the steps that are here now. */
     void drain(Consumer<Step> follower) {
         Tree skipped = skippedTo.get();

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,11 +28,13 @@ final class FourLetterWords {
 
     private final Shared shared;
     private final String version;
+    private final Supplier<CompletableFuture<Long>> storedBytes;
     private final long startedNanos = System.nanoTime();
 
     private record Watch(String session, String path) {}
 
-    FourLetterWords(Shared shared, String musterVersion) {
+    FourLetterWords(Shared shared, String musterVersion, Supplier<CompletableFuture<Long>> storedBytes) {
+        this.storedBytes = storedBytes;
         this.shared = shared;
         version = PROTOCOL_VERSION + "-muster-" + musterVersion;
     }
@@ -47,6 +50,9 @@ final class FourLetterWords {
             case "isro" -> text(serving ? "rw" : "null");
             case "envi" -> text("Environment:\nzookeeper.version=" + version + "\n");
             case "conf" -> text(conf());
+            // As from a ZooKeeper that has its snapshots and its log in one folder.
+            case "dirs" ->
+                storedBytes.get().thenApply(bytes -> "datadir_size: " + bytes + "\nlogdir_size: " + bytes + "\n");
             case "dump" -> text(dump(shared.machine.tree()));
             case "mntr" -> traffic().thenApply(this::mntr);
             case "srvr" -> traffic().thenApply(traffic -> srvr("", traffic));

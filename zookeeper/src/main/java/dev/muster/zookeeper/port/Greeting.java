@@ -23,7 +23,7 @@ final class Greeting {
     final long session;
     final int timeoutMs;
     final byte[] password;
-    private final boolean resumes;
+    final boolean resumes;
     /** Clients before ZooKeeper 3.4 neither send nor expect the last byte. */
     private final boolean hasReadOnly;
 
@@ -50,14 +50,25 @@ final class Greeting {
         return (resumes ? command.setResume(connect) : command.setOpen(connect.setMaxSessions(MAX_SESSIONS))).build();
     }
 
-    /** If it is not granted, the session has expired. */
+    /** Ends the session, unless another connection has resumed it. */
+    Command withdrawal() {
+        return Command.newBuilder()
+                .setSession(session)
+                .setHolder(holder)
+                .setExpire(true)
+                .build();
+    }
+
+    /** The whole frame. If it is not granted, the session has expired. */
     Body answer(boolean granted) {
         return out -> {
+            int start = out.beginFrame();
             out.writeInt(0, "protocolVersion");
             out.writeInt(granted ? timeoutMs : 0, "timeOut");
             out.writeLong(granted ? session : 0, "sessionId");
             out.writeBuffer(granted ? password : new byte[PASSWORD_BYTES], "passwd");
             if (hasReadOnly) out.writeBool(false, "readOnly");
+            out.endFrame(start);
         };
     }
 }

@@ -146,6 +146,11 @@ final class Loop extends VerticleBase {
         feed.wake();
     }
 
+    /** Any thread. The first outcome of a batch has the loop take all its steps, and the others need not wake it again. */
+    void wakeForSteps() {
+        if (feed.hasSteps()) feed.wake();
+    }
+
     /** One pass: follows the log, does the task, and writes once to each connection that has something. */
     void run(Runnable task) {
         nowNanos = System.nanoTime();

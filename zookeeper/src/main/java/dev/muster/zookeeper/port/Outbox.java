@@ -6,6 +6,7 @@ import dev.muster.zookeeper.wire.Body;
 import dev.muster.zookeeper.wire.JuteOutput;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import java.io.IOException;
@@ -20,47 +21,53 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
     private static final int WRITE_BYTES = 64 << 10;
     private static final int MAX_REPLY_BYTES = 64 << 20;
-    private static final long MAX_WAITING_EVENT_BYTES = 32 << 20;
-
-    private record Waiting(Body frame, int eventBytes) {}
+    private static final long MAX_WAITING_BYTES = 64 << 20;
 
     private final ChannelHandlerContext channel;
-    private final Budget budget;
-    private final Deque<Waiting> waiting = new ArrayDeque<>(2);
+    private final Budget large;
+    private final Budget backlog;
+    private final Deque<Body> waiting = new ArrayDeque<>(2);
     private @Nullable ByteBuf buffer;
-    private long waitingEventBytes;
+    private long waitingBytes;
+    /** What the first waiting frame came to when it last found no room, so that it is not encoded in vain again. */
+    private int wantedBytes;
+
     private @Nullable String failure;
     private boolean closing;
 
-    /** Large replies count toward the budget until the socket has taken them. */
-    Outbox(ChannelHandlerContext channel, Budget budget) {
+    /**
+     * @param large has the large replies until the socket has taken them; without room in it, one waits
+     * @param backlog has all else that the socket has not taken; without room in it, the connection fails
+     */
+    Outbox(ChannelHandlerContext channel, Budget large, Budget backlog) {
         this.channel = channel;
-        this.budget = budget;
+        this.large = large;
+        this.backlog = backlog;
     }
 
-    void send(Body body) {
-        add(out -> out.frame(body), 0);
-    }
-
-    /** The bytes are a whole frame. */
-    void sendEvent(byte[] frame) {
-        add(out -> out.raw(frame), frame.length);
+    /** The body writes a whole frame, with its length. */
+    void send(Body frame) {
+        if (failure != null || (waiting.isEmpty() && encode(frame)) || !hold(frame.weight())) return;
+        waiting.add(frame);
+        waitingBytes += frame.weight();
+        if (waitingBytes > MAX_WAITING_BYTES) failure = "it does not read its events and replies";
     }
 
     void sendText(String text) {
-        add(out -> out.raw(text.getBytes(UTF_8)), 0);
+        send(new Body.Raw(text.getBytes(UTF_8)));
     }
 
-    private void add(Body frame, int eventBytes) {
-        if (failure != null || (waiting.isEmpty() && encode(frame))) return;
-        waiting.add(new Waiting(frame, eventBytes));
-        waitingEventBytes += eventBytes;
-        if (waitingEventBytes > MAX_WAITING_EVENT_BYTES) failure = "it does not read its events";
+    private boolean hold(int bytes) {
+        if (backlog.tryTake(bytes)) return true;
+        failure = "it reads too slowly, and such clients have filled their share of memory";
+        return false;
     }
 
     /** Returns false if the frame has to wait. */
     private boolean encode(Body frame) {
-        if (failure != null || !channel.channel().isWritable()) return false;
+        if (failure != null || !channel.channel().isWritable() || (wantedBytes > 0 && !large.hasRoom(wantedBytes)))
+            return false;
+        wantedBytes = 0;
         if (buffer == null) buffer = channel.alloc().ioBuffer(512, MAX_REPLY_BYTES + WRITE_BYTES);
         ByteBuf into = buffer;
         int start = into.writerIndex();
@@ -71,24 +78,31 @@ final class Outbox {
             failure = "it asked for a reply of more than " + MAX_REPLY_BYTES + " bytes";
             return false;
         }
-        int size = into.writerIndex() - start;
-        if (size > WRITE_BYTES) {
-            if (!budget.tryTake(size)) {
-                into.writerIndex(start);
-                flush();
-                return false;
-            }
-            buffer = null;
-            channel.writeAndFlush(into).addListener(sent -> budget.give(size));
-        } else if (into.writerIndex() >= WRITE_BYTES) {
+        if (into.writerIndex() - start > WRITE_BYTES) return writeLarge(into, start);
+        if (into.writerIndex() >= WRITE_BYTES) flush();
+        return true;
+    }
+
+    private boolean writeLarge(ByteBuf ending, int start) {
+        int bytes = ending.capacity();
+        if (!large.tryTake(bytes)) {
+            wantedBytes = bytes;
+            ending.writerIndex(start);
             flush();
+            return false;
         }
+        buffer = null;
+        channel.writeAndFlush(ending).addListener(sent -> large.give(bytes));
         return true;
     }
 
     /** Goes on with what has been waiting, as far as there is room. */
     void resume() {
-        while (!waiting.isEmpty() && encode(waiting.element().frame)) waitingEventBytes -= waiting.remove().eventBytes;
+        while (!waiting.isEmpty() && encode(waiting.element())) {
+            int weight = waiting.remove().weight();
+            waitingBytes -= weight;
+            backlog.give(weight);
+        }
     }
 
     void flush() {
@@ -97,7 +111,9 @@ final class Outbox {
         buffer = null;
         // What a large reply that was taken back has made it grow to must not stay with a slow client.
         if (full.capacity() > 4 * WRITE_BYTES) full.capacity(full.writerIndex());
-        var unused = channel.writeAndFlush(full, channel.voidPromise());
+        int bytes = full.capacity();
+        ChannelFuture written = channel.writeAndFlush(full);
+        if (!written.isDone() && hold(bytes)) written.addListener(sent -> backlog.give(bytes));
     }
 
     /** Whether frames are waiting, so that no more requests should be read. */
@@ -122,5 +138,7 @@ final class Outbox {
         if (buffer != null) buffer.release();
         buffer = null;
         waiting.clear();
+        backlog.give(waitingBytes);
+        waitingBytes = 0;
     }
 }

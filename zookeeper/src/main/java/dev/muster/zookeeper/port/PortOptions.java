@@ -28,8 +28,8 @@ public record PortOptions(
         Set<String> words,
         Users users) {
     public static final List<String> WORDS = List.of(
-            "conf", "cons", "crst", "dump", "envi", "isro", "mntr", "ruok", "srst", "srvr", "stat", "wchc", "wchp",
-            "wchs");
+            "conf", "cons", "crst", "dirs", "dump", "envi", "isro", "mntr", "ruok", "srst", "srvr", "stat", "wchc",
+            "wchp", "wchs");
 
     /** The port that speaks TLS. */
     public record Secure(int port, Tls tls, ClientAuth clientAuth) {}

@@ -31,7 +31,8 @@ final class Shared {
     final List<Loop> loops = new CopyOnWriteArrayList<>();
     final Budget requests =
             new Budget(Math.min(REQUEST_BYTES, Runtime.getRuntime().maxMemory() / 16));
-    final Budget replies = new Budget(Runtime.getRuntime().maxMemory() / 8);
+    final Budget largeReplies = new Budget(Runtime.getRuntime().maxMemory() / 8);
+    final Budget backlog = new Budget(Runtime.getRuntime().maxMemory() / 8);
     final Budget watches = new Budget(Runtime.getRuntime().maxMemory() / 8);
 
     private final AtomicLong nextWarningNanos = new AtomicLong(System.nanoTime());

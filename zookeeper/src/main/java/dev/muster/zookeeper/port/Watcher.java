@@ -2,6 +2,7 @@ package dev.muster.zookeeper.port;
 
 import dev.muster.zookeeper.acl.Acl;
 import dev.muster.zookeeper.tree.Change;
+import dev.muster.zookeeper.wire.Body;
 import dev.muster.zookeeper.wire.JuteOutput;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -34,14 +35,14 @@ final class Watcher {
     static final class Event {
         private final Change change;
         private final long zxid;
-        private byte @Nullable [] frame;
+        private @Nullable Body frame;
 
         Event(Change change, long zxid) {
             this.change = change;
             this.zxid = zxid;
         }
 
-        private byte[] frame() {
+        private Body frame() {
             if (frame == null) {
                 ByteBuf buffer = Unpooled.buffer(32 + change.path().length());
                 try {
@@ -51,7 +52,7 @@ final class Watcher {
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
-                frame = ByteBufUtil.getBytes(buffer);
+                frame = new Body.Raw(ByteBufUtil.getBytes(buffer));
             }
             return frame;
         }
@@ -71,7 +72,7 @@ final class Watcher {
         if (!event.change.acl().allows(login.caller(), Acl.READ)) return;
         loopMeter.sent();
         connection.meter.sent();
-        connection.outbox.sendEvent(event.frame());
+        connection.outbox.send(event.frame());
         connection.serveSoon();
     }
 }

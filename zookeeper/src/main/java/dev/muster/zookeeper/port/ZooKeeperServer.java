@@ -7,7 +7,11 @@ import dev.muster.zookeeper.tree.TreeMachine;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Opens the ZooKeeper ports. Deploying it fails with an {@link IOException}, written for the operator, if one cannot be opened. */
 public final class ZooKeeperServer extends VerticleBase {
@@ -24,11 +28,26 @@ public final class ZooKeeperServer extends VerticleBase {
             TreeMachine machine,
             Roster roster,
             PeerSecret secret,
+            Path dataFolder,
             String version,
             int eventLoops) {
         shared = new Shared(options, log, machine, roster, secret);
-        words = new FourLetterWords(shared, version);
+        words = new FourLetterWords(
+                shared,
+                version,
+                () -> vertx.executeBlocking(() -> bytesIn(dataFolder))
+                        .toCompletionStage()
+                        .toCompletableFuture());
         loops = Math.min(MAX_LOOPS, eventLoops);
+    }
+
+    /** A file that is deleted meanwhile counts nothing. */
+    private static long bytesIn(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(Files::isRegularFile)
+                    .mapToLong(file -> file.toFile().length())
+                    .sum();
+        }
     }
 
     @Override

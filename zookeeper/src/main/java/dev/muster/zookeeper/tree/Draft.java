@@ -92,8 +92,9 @@ final class Draft {
     }
 
     void endSession(long id) throws Refusal {
-        for (String path : requireNonNull(sessions.get(id)).ephemerals()) delete(path);
+        Session ended = requireNonNull(sessions.get(id));
         sessions = sessions.minus(id);
+        for (String path : ended.ephemerals()) delete(path);
     }
 
     Znode create(String path, byte @Nullable [] data, Acl acl, long owner) throws Refusal {
@@ -172,13 +173,15 @@ final class Draft {
             sweepable = added ? sweepable.plus(path) : sweepable.minus(path);
             return;
         }
-        Session owner = requireNonNull(sessions.get(node.owner()));
+        ephemerals += sign;
+        Session owner = sessions.get(node.owner());
+        // A session that is ending takes its whole index with it.
+        if (owner == null) return;
         putSession(
                 node.owner(),
                 owner.with(
                         added
                                 ? owner.ephemerals().plus(path)
                                 : owner.ephemerals().minus(path)));
-        ephemerals += sign;
     }
 }

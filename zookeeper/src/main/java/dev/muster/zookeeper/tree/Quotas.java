@@ -45,7 +45,7 @@ final class Quotas {
         draft.edit(usagePath, was -> was.withData(usage.getBytes(UTF_8)));
     }
 
-    /** Comes before a write that adds that many nodes and bytes at the path. A write that shrinks the usage always passes. */
+    /** Comes before a write that adds that many nodes and bytes at the path. As in ZooKeeper, one that shrinks the usage must end within the limit too. */
     static void check(Draft draft, String path, int nodes, long bytes, boolean enforce) throws Refusal {
         String top = governing(draft.root(), path);
         if (top == null) return;
@@ -54,7 +54,7 @@ final class Quotas {
         String limits = new String(data, UTF_8);
         Znode node = draft.root().find(top);
         long count = nodes <= 0 ? -1 : nodes + (node == null ? 0L : node.subtreeCount());
-        long size = bytes <= 0 ? -1 : bytes + (node == null ? 0 : node.subtreeBytes());
+        long size = bytes == 0 ? -1 : bytes + (node == null ? 0 : node.subtreeBytes());
         boolean hard = exceeds(count, limits, "countHardLimit") || exceeds(size, limits, "byteHardLimit");
         if (hard || exceeds(count, limits, "count") || exceeds(size, limits, "bytes")) {
             draft.warn("A write under " + top + " goes beyond its " + (hard ? "hard" : "soft") + " quota");

@@ -9,6 +9,25 @@ public interface Body {
 
     void writeTo(JuteOutput out) throws IOException;
 
+    /** About how much memory it holds while it waits to be encoded, besides what the tree holds anyway. */
+    default int weight() {
+        return 256;
+    }
+
+    /** What is encoded already. */
+    @SuppressWarnings("ArrayRecordComponent") // only carried, never compared
+    record Raw(byte[] bytes) implements Body {
+        @Override
+        public void writeTo(JuteOutput out) {
+            out.raw(bytes);
+        }
+
+        @Override
+        public int weight() {
+            return 40 + bytes.length;
+        }
+    }
+
     static Body of(Record record) {
         return out -> out.write(record);
     }

@@ -26,9 +26,17 @@ public final class JuteOutput implements OutputArchive {
 
     /** Writes the body behind its length. */
     public void frame(Body body) throws IOException {
-        int start = buffer.writerIndex();
-        buffer.writeInt(0);
+        int start = beginFrame();
         body.writeTo(this);
+        endFrame(start);
+    }
+
+    /** Leaves room for the length, and returns its place. */
+    public int beginFrame() {
+        return buffer.writeInt(0).writerIndex() - Integer.BYTES;
+    }
+
+    public void endFrame(int start) {
         buffer.setInt(start, buffer.writerIndex() - start - Integer.BYTES);
     }
 

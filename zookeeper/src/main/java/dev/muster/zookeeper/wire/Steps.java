@@ -29,9 +29,17 @@ public final class Steps {
     }
 
     public static Body all(List<Body> steps) {
-        return out -> {
-            for (Body step : steps) step.writeTo(out);
-            out.write(new MultiHeader(ERROR, true, -1));
+        return new Body() {
+            @Override
+            public void writeTo(JuteOutput out) throws IOException {
+                for (Body step : steps) step.writeTo(out);
+                out.write(new MultiHeader(ERROR, true, -1));
+            }
+
+            @Override
+            public int weight() {
+                return (1 + steps.size()) * Body.super.weight();
+            }
         };
     }
 }

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.zookeeper.wire.Refusal;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
 import org.junit.jupiter.api.Test;
@@ -37,6 +41,7 @@ class AclTest {
                 "ip:localhost",
                 "ip:127.0.0.1/33",
                 "x509:name",
+                "x509:CN=" + "a".repeat(5000),
                 "sasl:a@b@c",
                 "super:",
                 "auth:")) {
@@ -44,6 +49,44 @@ class AclTest {
             assertThatThrownBy(() -> acl(parts[0], parts[1], Caller.NOBODY.with(new Identity("ip", "127.0.0.1"))))
                     .as(entry)
                     .hasMessage("INVALID_ACL");
+        }
+    }
+
+    /** ACLs are checked in apply, where an exception would halt the log on every node. */
+    @Property(tries = 3000, seed = "1")
+    void anyIdIsValidOrNot(@ForAll long seed) {
+        List<String> parts = List.of(
+                ":",
+                "::",
+                ".",
+                "/",
+                "%",
+                "[",
+                "]",
+                "0",
+                "1",
+                "255",
+                "ffff",
+                "127.0.0.1",
+                "-",
+                "@",
+                "CN=",
+                "=",
+                "#30",
+                ",",
+                "+",
+                "\"",
+                "\\",
+                " ",
+                "\u0661");
+        Random random = new Random(seed);
+        String id = random.ints(random.nextInt(7), 0, parts.size())
+                .mapToObj(parts::get)
+                .collect(Collectors.joining());
+        for (String scheme : List.of("ip", "x509", "sasl", "digest")) {
+            Identity named = new Identity(scheme, id);
+            boolean valid = named.isValid();
+            assertThat(valid || !named.covers(new Identity("ip", "127.0.0.1"))).isTrue();
         }
     }
 

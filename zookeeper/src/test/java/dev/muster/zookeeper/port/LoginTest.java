@@ -2,6 +2,7 @@ package dev.muster.zookeeper.port;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.muster.zookeeper.acl.Identity;
 import dev.muster.zookeeper.wire.Body;
@@ -9,6 +10,7 @@ import dev.muster.zookeeper.wire.Load;
 import dev.muster.zookeeper.wire.Op;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import javax.security.auth.callback.Callback;
@@ -111,6 +113,25 @@ class LoginTest {
         for (String scheme : List.of("x509", "sasl", "super", "world", Load.SCHEME)) {
             assertThat(auth(server.session(), scheme, new byte[0])).as(scheme).isEqualTo(-115);
         }
+    }
+
+    @Test
+    void aSessionThatNeverAuthenticatedEndsWithItsConnection() throws IOException {
+        RawClient known = server.socket();
+        long kept = known.connect(0, 120_000, 0, new byte[16]).getSessionId();
+        auth(known, "digest", "app:secret".getBytes(UTF_8));
+        known.close();
+        // A client that loses a connection before it has logged in on it again must keep its session.
+        try (RawClient again = server.socket()) {
+            again.connect(0, 120_000, kept, known.granted.getPasswd());
+        }
+        RawClient stranger = server.socket();
+        long ended = stranger.connect(0, 120_000, 0, new byte[16]).getSessionId();
+        stranger.close();
+
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> !server.machine.tree().sessions().containsKey(ended));
+        assertThat(server.machine.tree().sessions()).containsKey(kept);
     }
 
     @Test

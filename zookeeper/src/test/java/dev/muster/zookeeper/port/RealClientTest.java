@@ -183,6 +183,7 @@ class RealClientTest {
         assertThat(server.word("wchp")).contains("/watched\u4e2d\n\t" + session + "\n");
         assertThat(server.word("cons")).contains("sid=" + session + ",to=60000");
         assertThat(server.word("dump")).contains(session + "\t60000ms");
+        assertThat(server.word("dirs")).matches("datadir_size: [1-9]\\d*\nlogdir_size: [1-9]\\d*\n");
         assertThat(server.word("kill")).contains("not in the whitelist");
         for (String word : PortOptions.WORDS)
             assertThat(server.word(word)).as(word).isNotEmpty();

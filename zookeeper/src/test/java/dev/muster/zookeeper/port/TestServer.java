@@ -50,7 +50,7 @@ final class TestServer implements AutoCloseable {
                 true,
                 Set.copyOf(PortOptions.WORDS),
                 users);
-        vertx.deployVerticle(new ZooKeeperServer(options, log, machine, roster, secret, "test", 2))
+        vertx.deployVerticle(new ZooKeeperServer(options, log, machine, roster, secret, folder, "test", 2))
                 .await();
     }
 

@@ -134,6 +134,10 @@ class TreeMachineTest {
         assertThat(driver.find("/zookeeper/quota/q/zookeeper_stats").data())
                 .asString(UTF_8)
                 .isEqualTo("count=2,bytes=5");
+
+        set("/zookeeper/quota/q/zookeeper_limits", "count=-1,bytes=-1=;byteHardLimit=3");
+        assertThat(set("/q/a", "34")).isEqualTo(Code.QUOTA_EXCEEDED);
+        assertThat(set("/q/a", "3")).isEqualTo(Code.OK);
     }
 
     @Test
