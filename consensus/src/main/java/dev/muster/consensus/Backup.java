@@ -2,10 +2,10 @@ package dev.muster.consensus;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.cluster.Identity;
 import dev.muster.consensus.core.Applier;
 import dev.muster.consensus.core.Replica;
 import dev.muster.consensus.group.AddressBook;
+import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.Progress;
 import dev.muster.consensus.proto.SnapshotHeader;
 import dev.muster.consensus.store.Disk;
@@ -85,15 +85,14 @@ public final class Backup {
 
     private static void build(Path file, Path folder, Disk disk) throws IOException {
         disk.createFolder(folder);
-        Identity identity = Identity.open(folder);
-        try (Storage storage = LogFolder.open(folder, identity, LogOptions.defaults(), disk, false);
+        try (Storage storage = LogFolder.create(folder, disk);
                 SnapshotInput in = SnapshotInput.open(file)) {
             storage.state().update(state -> state.setTerm(1));
             SnapshotHeader header = SnapshotHeader.newBuilder()
                     .setIndex(RESTORED_INDEX)
                     .setTerm(1)
                     .setRestoredMs(System.currentTimeMillis())
-                    .setMembers(storage.members())
+                    .setMembers(Members.newBuilder().addVoters(storage.nodeId()))
                     .build();
             storage.copySnapshot(header, in, section -> section != AddressBook.ID);
         }

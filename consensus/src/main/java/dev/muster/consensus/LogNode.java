@@ -32,6 +32,7 @@ import dev.muster.consensus.raft.RaftEngine;
 import dev.muster.consensus.store.Disk;
 import dev.muster.consensus.store.Storage;
 import dev.muster.consensus.store.StorageException;
+import dev.muster.consensus.zab.ZabEngine;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -129,7 +130,10 @@ public final class LogNode implements CoordinationLog, AutoCloseable {
         replica = new Replica(storage, applier, this::applied, options.snapshotThresholdBytes());
         reserve = new DiskReserve(storage, options.segmentBytes(), threads);
         transfer = new SnapshotTransfer(network, storage, threads);
-        Engine.Factory engines = RaftEngine.factory(storage, replica, network, transfer, threads, options);
+        Engine.Factory engines = switch (options.engine()) {
+            case RAFT -> RaftEngine.factory(storage, replica, network, transfer, threads, options);
+            case ZAB -> ZabEngine.factory(storage, replica, network, transfer, threads, options);
+        };
         supervisor = new Supervisor(storage, replica, engines, threads, this::engineChanged, this::engineApplied);
         founding = new Founding(network, storage, threads, supervisor::start);
         view = new View(network, storage, supervisor, reserve, founding, book, options);

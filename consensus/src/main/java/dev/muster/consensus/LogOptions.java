@@ -12,7 +12,11 @@ import java.time.Duration;
  * @param electionTimeout lower replaces a frozen leader sooner; higher rides out longer pauses
  */
 public record LogOptions(
-        long snapshotThresholdBytes, long maxPendingBytes, Duration writeTimeout, Duration electionTimeout) {
+        long snapshotThresholdBytes,
+        long maxPendingBytes,
+        Duration writeTimeout,
+        Duration electionTimeout,
+        EngineKind engine) {
     /** The largest command. */
     public static final int MAX_COMMAND_BYTES = 12 << 20;
 
@@ -26,23 +30,27 @@ public record LogOptions(
     }
 
     public static LogOptions defaults() {
-        return new LogOptions(32 << 20, 64 << 20, Duration.ofSeconds(10), Duration.ofSeconds(1));
+        return new LogOptions(32 << 20, 64 << 20, Duration.ofSeconds(10), Duration.ofSeconds(1), EngineKind.RAFT);
     }
 
     public LogOptions withSnapshotThresholdBytes(long bytes) {
-        return new LogOptions(bytes, maxPendingBytes, writeTimeout, electionTimeout);
+        return new LogOptions(bytes, maxPendingBytes, writeTimeout, electionTimeout, engine);
     }
 
     public LogOptions withMaxPendingBytes(long bytes) {
-        return new LogOptions(snapshotThresholdBytes, bytes, writeTimeout, electionTimeout);
+        return new LogOptions(snapshotThresholdBytes, bytes, writeTimeout, electionTimeout, engine);
     }
 
     public LogOptions withWriteTimeout(Duration timeout) {
-        return new LogOptions(snapshotThresholdBytes, maxPendingBytes, timeout, electionTimeout);
+        return new LogOptions(snapshotThresholdBytes, maxPendingBytes, timeout, electionTimeout, engine);
     }
 
     public LogOptions withElectionTimeout(Duration timeout) {
-        return new LogOptions(snapshotThresholdBytes, maxPendingBytes, writeTimeout, timeout);
+        return new LogOptions(snapshotThresholdBytes, maxPendingBytes, writeTimeout, timeout, engine);
+    }
+
+    public LogOptions withEngine(EngineKind kind) {
+        return new LogOptions(snapshotThresholdBytes, maxPendingBytes, writeTimeout, electionTimeout, kind);
     }
 
     /** The log is trimmed by whole segments, so they are a fraction of what a snapshot frees. */

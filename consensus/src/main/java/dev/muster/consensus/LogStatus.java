@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clusterId null on a standalone node, and until the cluster is founded
  * @param epoch rises with each leader
+ * @param lastEntry the last one on this node's disk, committed or not
  * @param appliedIndex how many commands this node has applied
  * @param behind see {@link ReplicatedLog#isBehind}
  * @param obstacle why a write through this node would fail now, or null
@@ -18,10 +19,12 @@ import org.jspecify.annotations.Nullable;
 public record LogStatus(
         NodeId self,
         @Nullable ClusterId clusterId,
+        EngineKind engine,
         Role role,
         @Nullable NodeId leader,
         long epoch,
         List<Member> members,
+        Position lastEntry,
         long appliedIndex,
         boolean behind,
         @Nullable String obstacle) {
@@ -30,11 +33,19 @@ public record LogStatus(
         FOUNDING,
         /** Has met its cluster, which has not admitted it yet. */
         JOINING,
-        /** Copies the log, and does not vote. */
+        /** Copies the log, and does not vote. ZAB calls it an observer. */
         LEARNER,
         FOLLOWER,
         LEADER,
         REMOVED
+    }
+
+    /** Where an entry is in the log, which ZAB calls its zxid: the epoch that proposed it, and a counter. */
+    public record Position(long epoch, long index) {
+        @Override
+        public String toString() {
+            return epoch + ":" + index;
+        }
     }
 
     /**

@@ -9,20 +9,30 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** Gives each test a cluster with no node started. */
+/** Gives each test a cluster with no node started. Every test runs on both engines, which thus keep one contract. */
+@ParameterizedClass
+@EnumSource(EngineKind.class)
 @Execution(ExecutionMode.CONCURRENT)
 abstract class ClusterTestBase {
-    static final LogOptions OPTIONS = LogOptions.defaults().withSnapshotThresholdBytes(20_000);
+    @Parameter
+    EngineKind engine;
 
     @TempDir
     Path home;
 
     TestCluster cluster;
 
+    LogOptions options() {
+        return LogOptions.defaults().withSnapshotThresholdBytes(20_000).withEngine(engine);
+    }
+
     @BeforeEach
     void createCluster() {
-        cluster = new TestCluster(home, OPTIONS);
+        cluster = new TestCluster(home, options());
     }
 
     @AfterEach
@@ -32,7 +42,7 @@ abstract class ClusterTestBase {
 
     void runAlone(int number, String... texts) throws IOException {
         Journal journal = new Journal(10);
-        try (LogNode log = LogNode.open(cluster.folder(number), List.of(journal), OPTIONS)) {
+        try (LogNode log = LogNode.open(cluster.folder(number), List.of(journal), options())) {
             for (String text : texts)
                 log.propose(journal, ByteString.copyFromUtf8(text)).join().orThrow();
         }

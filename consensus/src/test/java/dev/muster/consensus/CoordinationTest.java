@@ -99,7 +99,7 @@ class CoordinationTest extends ClusterTestBase {
     void everyNodeOfARestoredClusterHearsOfTheRestore() throws IOException {
         Path backup = home.resolve("backup");
         Journal journal = new Journal(10);
-        try (LogNode log = LogNode.open(home.resolve("lost"), List.of(journal), OPTIONS);
+        try (LogNode log = LogNode.open(home.resolve("lost"), List.of(journal), options());
                 OutputStream out = Files.newOutputStream(backup)) {
             log.propose(journal, ByteString.copyFromUtf8("old")).join().orThrow();
             log.saveBackup(out);

@@ -20,9 +20,17 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(EngineKind.class)
 class LogNodeTest {
     private static final LogOptions OFTEN = LogOptions.defaults().withSnapshotThresholdBytes(4096);
+
+    @Parameter
+    EngineKind engine;
 
     @TempDir
     Path dir;
@@ -36,7 +44,7 @@ class LogNodeTest {
         journal = new Journal(10);
         List<StateMachine<?>> machines = new ArrayList<>(List.of(others));
         machines.add(journal);
-        node = LogNode.open(dir, machines, options, null, disk);
+        node = LogNode.open(dir, machines, options.withEngine(engine), null, disk);
     }
 
     @AfterEach

@@ -80,7 +80,7 @@ class ReplicationTest extends ClusterTestBase {
     void aDeadLeaderIsReplacedWithoutWaitingForTheTimeout() throws IOException {
         cluster.close();
         // With this timeout only the news of the death can explain an election.
-        cluster = new TestCluster(home, OPTIONS.withElectionTimeout(Duration.ofSeconds(60)));
+        cluster = new TestCluster(home, options().withElectionTimeout(Duration.ofSeconds(60)));
         runAlone(1, "founder");
         cluster.startAll(3);
         cluster.kill(cluster.leader());

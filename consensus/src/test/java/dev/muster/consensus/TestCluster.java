@@ -29,7 +29,8 @@ final class TestCluster implements AutoCloseable {
     private final TestNetwork network = new TestNetwork();
     private final Map<Integer, Node> running = new ConcurrentSkipListMap<>();
     private final Path home;
-    private final LogOptions options;
+    /** For the nodes that are started from now on. */
+    LogOptions options;
 
     record Node(int number, int place, LogNode log, Journal journal, PeerTransport transport, FaultyDisk disk) {
         NodeId id() {

@@ -23,7 +23,7 @@ public interface Engine {
     Members members();
 
     /**
-     * On the leader; blocks until the change is committed. A learner must leave before it comes back as a voter.
+     * On the leader; blocks until the change is committed. A learner that is to vote may be no member for a moment.
      *
      * @throws IOException if the change failed or its fate is unknown
      */
@@ -32,7 +32,7 @@ public interface Engine {
     /** On the leader; may block, but does not wait for the election. */
     void transferLeadership(String voter) throws IOException;
 
-    /** Blocks until it is {@code over}, or for some seconds. The leader's process has ended, so the voters that are up need not wait out the timeout. */
+    /** May block until it is {@code over}, for some seconds at most. The leader's process has ended, so the voters that are up need not wait out the timeout. */
     void replaceDeadLeader(String leader, List<String> votersUp, BooleanSupplier over);
 
     /** Blocks until it has stopped using the storage and the replica. */

@@ -55,7 +55,7 @@ public final class Threads implements Executor {
     }
 
     /** Runs a task that never blocks. */
-    void after(long nanos, Runnable task) {
+    public void after(long nanos, Runnable task) {
         var unused = timer.schedule(logged(task), nanos, TimeUnit.NANOSECONDS);
     }
 

@@ -80,7 +80,8 @@ public final class Changes {
         if (peer == null || !membership.isOfThisCluster(peer)) {
             String reason = peer == null
                     ? "no node answers at " + network.trouble(address) + "; start it in cluster mode first"
-                    : "the node at " + address + " has not joined this cluster; it needs an empty data folder";
+                    : "the node at " + address
+                            + " has not joined this cluster; it needs an empty data folder and the same muster.consensus";
             if (!dialledBefore) network.forget(address);
             return new Outcome.Refused<>(reason);
         }

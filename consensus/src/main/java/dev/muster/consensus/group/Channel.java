@@ -15,7 +15,8 @@ public enum Channel {
     AWAIT_EVERYWHERE(8),
     CHANGE(9),
     STANDING(10),
-    ASK_LEADER(11);
+    ASK_LEADER(11),
+    ZAB(12);
 
     final int number;
 

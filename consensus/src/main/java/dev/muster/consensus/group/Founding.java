@@ -106,8 +106,9 @@ public final class Founding {
         List<Introduction> founded = met.values().stream()
                 .filter(other -> !other.getClusterId().isEmpty())
                 .toList();
-        if (met.values().stream().map(Introduction::getEngine).distinct().count() > 1) {
-            postpone("the nodes are set to different consensus engines");
+        String mismatch = mismatch(met);
+        if (mismatch != null) {
+            postpone(mismatch);
         } else if (founded.isEmpty()) {
             found(met);
         } else if (founded.stream().map(Introduction::getClusterId).distinct().count() > 1) {
@@ -120,6 +121,17 @@ public final class Founding {
                     ClusterId.parse(founded.get(0).getClusterId()),
                     founded.get(0).getFoundersMap());
         }
+    }
+
+    private @Nullable String mismatch(Map<String, Introduction> met) {
+        String engine = storage.state().get().getEngine();
+        for (Peer peer : network.peers()) {
+            Introduction other = met.get(peer.id().toString());
+            if (other != null && !other.getEngine().equals(engine))
+                return "this node is set to muster.consensus=" + engine + " and " + peer.address() + " to "
+                        + other.getEngine() + "; all nodes of a cluster need the same";
+        }
+        return null;
     }
 
     /** Those that answer, with this node. */
@@ -177,7 +189,11 @@ public final class Founding {
     }
 
     private void record(ClusterId cluster, Map<String, String> founders) throws IOException {
-        storage.state().update(state -> state.clearFounders().putAllFounders(founders));
+        storage.state().update(state -> {
+            // Epochs in which it ran alone would pass for the cluster's, and let its empty log win an election.
+            if (storage.isEmpty()) state.clearTerm().clearVotedFor().clearCurrentEpoch();
+            state.clearFounders().putAllFounders(founders);
+        });
         network.identity().setClusterId(cluster);
         logger.info(
                 "Node {} {} cluster {}",

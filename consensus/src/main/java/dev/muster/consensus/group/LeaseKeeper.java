@@ -1,6 +1,7 @@
 package dev.muster.consensus.group;
 
 import com.google.protobuf.ByteString;
+import dev.muster.consensus.core.Quorum;
 import dev.muster.consensus.core.Supervisor;
 import dev.muster.consensus.proto.Lease;
 import dev.muster.consensus.proto.Members;
@@ -49,7 +50,7 @@ final class LeaseKeeper {
         if (!self.equals(now.leader())) return null;
         if (leases == null || epoch != now.epoch()) {
             epoch = now.epoch();
-            Set<String> members = View.everyone(view.members());
+            Set<String> members = Quorum.everyone(view.members());
             dead.retainAll(members);
             members.removeAll(dead);
             leases = new Leases(members, appliedIndex.getAsLong(), System.nanoTime());
@@ -67,7 +68,7 @@ final class LeaseKeeper {
     private synchronized CompletableFuture<ByteString> renew(String from, Report report) {
         Leases current = take(from, report);
         Members members = view.members();
-        Lease lease = current == null || !View.everyone(members).contains(from)
+        Lease lease = current == null || !Quorum.everyone(members).contains(from)
                 ? Lease.getDefaultInstance()
                 : current.grant(from, members.getVotersList(), System.nanoTime());
         return CompletableFuture.completedFuture(lease.toByteString());

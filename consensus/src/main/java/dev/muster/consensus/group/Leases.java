@@ -1,5 +1,6 @@
 package dev.muster.consensus.group;
 
+import dev.muster.consensus.core.Quorum;
 import dev.muster.consensus.proto.Lease;
 import dev.muster.consensus.proto.Report;
 import java.util.ArrayDeque;
@@ -77,7 +78,7 @@ final class Leases {
                 .filter(voter -> now - holder(voter, now).followedNanos < LEASE_NANOS)
                 .count();
         Lease.Builder lease = Lease.newBuilder().setLeaderNanos(now);
-        if (holder.latestIndex < overdueIndex || following < View.majority(voters.size())) return lease.build();
+        if (holder.latestIndex < overdueIndex || following < Quorum.majority(voters.size())) return lease.build();
         holder.leases.add(mark);
         return lease.setGranted(true).setRequiredIndex(highestApplied).build();
     }

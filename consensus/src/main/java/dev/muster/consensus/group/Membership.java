@@ -6,6 +6,7 @@ import dev.muster.consensus.Outcome;
 import dev.muster.consensus.WriteFailedException;
 import dev.muster.consensus.core.Engine;
 import dev.muster.consensus.core.Proposer;
+import dev.muster.consensus.core.Quorum;
 import dev.muster.consensus.core.Supervisor;
 import dev.muster.consensus.core.Threads;
 import dev.muster.consensus.proto.Members;
@@ -91,7 +92,7 @@ public final class Membership {
     /** Members that were added, or have moved, need not be in this node's list. */
     private void dialMembers(Members members) {
         Set<NodeAddress> wanted = new HashSet<>();
-        for (String id : View.everyone(members)) {
+        for (String id : Quorum.everyone(members)) {
             NodeAddress address = view.address(id);
             if (address != null) wanted.add(address);
         }
@@ -111,7 +112,7 @@ public final class Membership {
 
     private @Nullable Step nextStep(Members members) {
         if (!view.canLead()) return successor() == null ? null : this::handOver;
-        for (String id : View.everyone(members)) {
+        for (String id : Quorum.everyone(members)) {
             String address = Objects.toString(view.address(id), "");
             Seat seat = book.seat(id);
             if (!address.isEmpty()
@@ -124,7 +125,7 @@ public final class Membership {
         for (Peer peer : network.peers()) {
             String id = peer.id().toString();
             if (members.getLearnersList().contains(id) && inSync.isFit(id)) return () -> promote(id, members);
-            if (!View.everyone(members).contains(id) && isWelcome(peer, members)) return () -> admit(id, members);
+            if (!Quorum.everyone(members).contains(id) && isWelcome(peer, members)) return () -> admit(id, members);
         }
         return null;
     }
@@ -133,7 +134,7 @@ public final class Membership {
         String id = peer.id().toString();
         if (!isOfThisCluster(peer) || peer.draining() || book.isRemoved(id)) return false;
         return book.seat(id) != null
-                || !formerSelves(id, View.everyone(members)).isEmpty()
+                || !formerSelves(id, Quorum.everyone(members)).isEmpty()
                 || network.listed().stream()
                         .map(network::at)
                         .anyMatch(listed -> listed != null && listed.id().equals(peer.id()));
@@ -162,7 +163,6 @@ public final class Membership {
 
     private void promote(String id, Members members) throws IOException {
         List<String> learners = without(members.getLearnersList(), List.of(id));
-        changeMembers(members.getVotersList(), learners);
         List<String> former = formerSelves(id, members.getVotersList());
         List<String> voters = without(members.getVotersList(), former);
         voters.add(id);
@@ -183,15 +183,15 @@ public final class Membership {
     synchronized Outcome<String> remove(String id) throws IOException {
         Members members = engine().members();
         String name = view.name(id);
-        if (!View.everyone(members).contains(id)) return new Outcome.Refused<>(name + " is not a member");
+        if (!Quorum.everyone(members).contains(id)) return new Outcome.Refused<>(name + " is not a member");
         List<String> voters = without(members.getVotersList(), List.of(id));
         if (voters.isEmpty()) return new Outcome.Refused<>(name + " is the last voter");
         long up = voters.stream()
                 .filter(voter -> network.isUp(voter) && inSync.isFit(voter))
                 .count();
-        if (up < View.majority(voters.size())) {
+        if (up < Quorum.majority(voters.size())) {
             return new Outcome.Refused<>("without " + name + ", " + up + " of " + voters.size()
-                    + " voters would be up and in sync, and a write needs " + View.majority(voters.size()));
+                    + " voters would be up and in sync, and a write needs " + Quorum.majority(voters.size()));
         }
         record(id, Objects.toString(view.address(id), ""), true);
         changeMembers(voters, without(members.getLearnersList(), List.of(id)));

@@ -1,5 +1,6 @@
 package dev.muster.consensus.group;
 
+import dev.muster.consensus.core.Quorum;
 import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.Standing;
 import java.util.HashMap;
@@ -34,6 +35,6 @@ final class ReadRound {
     private boolean agree(List<String> voters, long epoch) {
         int agreeing = 0;
         for (String voter : voters) if (promises.getOrDefault(voter, Long.MAX_VALUE) <= epoch) agreeing++;
-        return agreeing >= View.majority(voters.size());
+        return agreeing >= Quorum.majority(voters.size());
     }
 }

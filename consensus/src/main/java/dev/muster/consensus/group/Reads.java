@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.google.protobuf.ByteString;
 import dev.muster.consensus.Outcome;
 import dev.muster.consensus.core.Engine;
+import dev.muster.consensus.core.Quorum;
 import dev.muster.consensus.core.Replica;
 import dev.muster.consensus.core.Supervisor;
 import dev.muster.consensus.proto.Members;
@@ -110,7 +111,7 @@ public final class Reads {
                 && members.getVotersCount() <= 3
                 && members.getOldVotersCount() == 0
                 && members.getVotersList().contains(network.self());
-        for (String node : pairSuffices ? Set.of(leader) : View.everyone(members)) {
+        for (String node : pairSuffices ? Set.of(leader) : Quorum.everyone(members)) {
             if (node.equals(network.self())) continue;
             var unused = network.request(node, Channel.STANDING, ByteString.EMPTY, ANSWER_TIME)
                     .thenAccept(answer -> answered(group, round, node, Network.parse(Standing.parser(), answer)));

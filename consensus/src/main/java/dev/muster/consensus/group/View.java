@@ -3,17 +3,17 @@ package dev.muster.consensus.group;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.NodeId;
 import dev.muster.cluster.Peer;
+import dev.muster.consensus.EngineKind;
 import dev.muster.consensus.LogOptions;
 import dev.muster.consensus.LogStatus;
 import dev.muster.consensus.core.DiskReserve;
+import dev.muster.consensus.core.Quorum;
 import dev.muster.consensus.core.Supervisor;
 import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.Seat;
 import dev.muster.consensus.store.Storage;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,6 +31,7 @@ public final class View {
     private final DiskReserve reserve;
     private final Founding founding;
     private final AddressBook book;
+    private final EngineKind engine;
     private final long patienceNanos;
     private final Map<String, Integer> formatsSeen = new ConcurrentHashMap<>();
 
@@ -54,6 +55,7 @@ public final class View {
         this.reserve = reserve;
         this.founding = founding;
         this.book = book;
+        engine = options.engine();
         patienceNanos = ELECTION_PATIENCE * options.electionTimeout().toNanos();
     }
 
@@ -71,18 +73,6 @@ public final class View {
 
     Members members() {
         return storage.members();
-    }
-
-    /** Voters and learners, also those on their way out. */
-    public static Set<String> everyone(Members members) {
-        Set<String> ids = new LinkedHashSet<>(members.getVotersList());
-        ids.addAll(members.getOldVotersList());
-        ids.addAll(members.getLearnersList());
-        return ids;
-    }
-
-    static int majority(int voters) {
-        return voters / 2 + 1;
     }
 
     public List<String> votersUp() {
@@ -116,7 +106,7 @@ public final class View {
     /** Why a command of this format would halt the log of some member, or null. */
     public @Nullable String refusalOfFormat(int format) {
         if (format == 1 || network.isStandalone()) return null;
-        for (String id : everyone(members())) {
+        for (String id : Quorum.everyone(members())) {
             if (logFormat(id) < format)
                 return "this kind of write needs every member upgraded, and " + name(id) + " is not known to be";
         }
@@ -173,7 +163,7 @@ public final class View {
     private @Nullable String exclusion() {
         // The leader stops feeding a node that it removes, which may thus never get the entry that leaves it out.
         boolean leftBehind = leader() == null && book.isRemoved(network.self());
-        if (everyone(members()).contains(network.self()) && !leftBehind) return null;
+        if (Quorum.everyone(members()).contains(network.self()) && !leftBehind) return null;
         String remedy = "run 'muster cluster add " + address(network.self()) + "'";
         if (book.isRemoved(network.self()))
             return "this node was removed from the cluster; to bring it back, " + remedy;
@@ -186,9 +176,9 @@ public final class View {
     private @Nullable String minority() {
         int voters = members().getVotersCount();
         int seen = votersUp().size();
-        if (seen >= majority(voters)) return null;
+        if (seen >= Quorum.majority(voters)) return null;
         return "this node sees " + seen + " of the cluster's " + voters + " voting nodes, and a write needs "
-                + majority(voters);
+                + Quorum.majority(voters);
     }
 
     private void logChanges() {
@@ -209,7 +199,7 @@ public final class View {
     public LogStatus status(long appliedIndex, boolean behind, @Nullable String obstacle) {
         Members members = members();
         Supervisor.Leadership now = leadership();
-        List<LogStatus.Member> described = everyone(members).stream()
+        List<LogStatus.Member> described = Quorum.everyone(members).stream()
                 .sorted()
                 .map(id -> new LogStatus.Member(
                         NodeId.parse(id), address(id), members.getVotersList().contains(id), network.isUp(id)))
@@ -217,10 +207,12 @@ public final class View {
         return new LogStatus(
                 network.identity().nodeId(),
                 network.identity().clusterId().orElse(null),
+                engine,
                 role(members, now),
                 now.leader() == null ? null : NodeId.parse(now.leader()),
                 now.epoch(),
                 described,
+                new LogStatus.Position(storage.lastTerm(), storage.log().lastIndex()),
                 appliedIndex,
                 behind,
                 obstacle);

@@ -11,7 +11,6 @@ import com.google.protobuf.UnsafeByteOperations;
 import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.SnapshotHeader;
 import dev.muster.consensus.store.Entry;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,14 +46,14 @@ final class Codec {
         return new Entry(index, term, Entry.Kind.MEMBERS, members.toByteString());
     }
 
-    static LogEntry logEntry(Entry stored) throws IOException {
+    static LogEntry logEntry(Entry stored) {
         LogEntry entry = new LogEntry(EnumOutter.EntryType.ENTRY_TYPE_DATA);
         entry.setId(new LogId(stored.index(), stored.term()));
         if (stored.kind() == Entry.Kind.BATCH) {
             entry.setData(ByteBuffer.wrap(stored.data().toByteArray()));
             return entry;
         }
-        Members members = Members.parseFrom(stored.data());
+        Members members = stored.members();
         entry.setType(EnumOutter.EntryType.ENTRY_TYPE_CONFIGURATION);
         entry.setPeers(peers(members.getVotersList()));
         entry.setLearners(peers(members.getLearnersList()));
@@ -65,8 +64,8 @@ final class Codec {
         return entry;
     }
 
-    static ConfigurationEntry configuration(Entry stored) throws IOException {
-        Members members = Members.parseFrom(stored.data());
+    static ConfigurationEntry configuration(Entry stored) {
+        Members members = stored.members();
         return new ConfigurationEntry(
                 new LogId(stored.index(), stored.term()),
                 new Configuration(peers(members.getVotersList()), peers(members.getLearnersList())),

@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Raft, by SOFAJRaft. */
 public final class RaftEngine implements Engine {
-    public static final String NAME = "raft";
 
     static {
         // JRaft sizes its pools for hundreds of groups, and reads these once, as its classes load.
@@ -147,6 +146,13 @@ public final class RaftEngine implements Engine {
 
     @Override
     public void changeMembers(List<String> voters, List<String> learners) throws IOException {
+        Members now = members();
+        // JRaft makes no voter of a learner, so the learner leaves first.
+        if (now.getLearnersList().stream().anyMatch(voters::contains)) changePeers(now.getVotersList(), learners);
+        changePeers(voters, learners);
+    }
+
+    private void changePeers(List<String> voters, List<String> learners) throws IOException {
         CompletableFuture<Status> done = new CompletableFuture<>();
         node.changePeers(new Configuration(Codec.peers(voters), Codec.peers(learners)), done::complete);
         // JRaft sees that a new voter has caught up only as it answers an entry, so an idle log needs one. It holds

@@ -10,10 +10,10 @@ import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesResponse;
 import com.alipay.sofa.jraft.rpc.RpcRequests.ErrorResponse;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import dev.muster.consensus.core.Quorum;
 import dev.muster.consensus.core.Threads;
 import dev.muster.consensus.group.Channel;
 import dev.muster.consensus.group.Network;
-import dev.muster.consensus.group.View;
 import dev.muster.consensus.proto.Committed;
 import dev.muster.consensus.store.Storage;
 import java.io.IOException;
@@ -99,7 +99,7 @@ final class RaftPeers {
                 .setIndex(index)
                 .setTerm(term)
                 .build();
-        for (String member : View.everyone(storage.members())) {
+        for (String member : Quorum.everyone(storage.members())) {
             if (!member.equals(network.self())) network.send(member, Channel.COMMITTED, committed);
         }
     }

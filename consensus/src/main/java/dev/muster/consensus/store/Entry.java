@@ -1,10 +1,21 @@
 package dev.muster.consensus.store;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.muster.consensus.proto.Members;
 import java.nio.file.Path;
 
 /** One entry of the write-ahead log. Its data is a {@code Batch} or {@code Members} message, as its kind says. */
 public record Entry(long index, long term, Kind kind, ByteString data) {
+    /** Of an entry of that kind. */
+    public Members members() {
+        try {
+            return Members.parseFrom(data);
+        } catch (InvalidProtocolBufferException e) {
+            throw new IllegalStateException("entry " + index + " passed its checksum but lists no members", e);
+        }
+    }
+
     /** Stored by code. */
     public enum Kind {
         BATCH(1),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,10 @@ final class EntryIndex {
     synchronized long term(long index) {
         if (index < first || index > last()) return 0;
         return requireNonNull(termsByFirstIndex.floorEntry(index)).getValue();
+    }
+
+    synchronized Map<Long, Long> termsByFirstIndex() {
+        return Map.copyOf(termsByFirstIndex);
     }
 
     synchronized List<Entry> membersEntries() {

@@ -1,6 +1,5 @@
 package dev.muster.consensus.store;
 
-import com.google.protobuf.InvalidProtocolBufferException;
 import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.NodeState;
 import dev.muster.consensus.proto.SnapshotHeader;
@@ -106,20 +105,23 @@ public final class Storage implements Closeable {
     /** The latest that the files name, committed or not. Empty on a node that has yet to join. Never blocks. */
     public Members members() {
         Entry entry = log.lastMembersEntry();
+        return entry != null && entry.index() > snapshot.getIndex() ? entry.members() : membersBeforeLog();
+    }
+
+    /** Those of the snapshot, or else the founders if this node is one. */
+    public Members membersBeforeLog() {
         SnapshotHeader base = snapshot;
-        if (entry != null && entry.index() > base.getIndex()) {
-            try {
-                return Members.parseFrom(entry.data());
-            } catch (InvalidProtocolBufferException e) {
-                throw new IllegalStateException(
-                        "entry " + entry.index() + " passed its checksum but lists no members", e);
-            }
-        }
         if (base.getIndex() > 0) return base.getMembers();
         Set<String> founders = new TreeSet<>(state.get().getFoundersMap().keySet());
         return founders.contains(nodeId())
                 ? Members.newBuilder().addAllVoters(founders).build()
                 : Members.getDefaultInstance();
+    }
+
+    /** The term of the last entry, also if only the snapshot holds it; 0 if there has been none. Never blocks. */
+    public long lastTerm() {
+        long term = log.term(log.lastIndex());
+        return term != 0 ? term : snapshot.getTerm();
     }
 
     public boolean isSoleVoter() {
@@ -161,8 +163,10 @@ public final class Storage implements Closeable {
         if (log.firstIndex() <= covered && log.term(covered) != snapshot.getTerm()) log.restartAt(covered + 1);
     }
 
-    /** Blocks. The old snapshot stays until the new one is durable. */
-    public void saveSnapshot(SnapshotHeader header, Map<Integer, SnapshotOutput.Section> sections) throws IOException {
+    /** Blocks. The old snapshot stays until the new one is durable, and for good if it is a later one that was copied meanwhile. */
+    public synchronized void saveSnapshot(SnapshotHeader header, Map<Integer, SnapshotOutput.Section> sections)
+            throws IOException {
+        if (header.getIndex() < snapshot.getIndex()) return;
         replaceSnapshot(out -> SnapshotOutput.write(out, header, sections));
     }
 

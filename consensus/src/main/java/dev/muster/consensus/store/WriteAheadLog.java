@@ -83,6 +83,11 @@ public final class WriteAheadLog implements Closeable {
         return index.term(entryIndex);
     }
 
+    /** Where each term begins, as far as the log holds it. */
+    public Map<Long, Long> termsByFirstIndex() {
+        return index.termsByFirstIndex();
+    }
+
     /** The entries that list members, in order. */
     public List<Entry> membersEntries() {
         return index.membersEntries();

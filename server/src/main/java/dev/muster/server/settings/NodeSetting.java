@@ -9,6 +9,7 @@ public enum NodeSetting implements Setting {
     OWN_ADDRESS("nacos.inetutils.ip-address", "NACOS_SERVER_IP"),
     SECRET_KEY("nacos.core.auth.server.identity.key", "NACOS_AUTH_IDENTITY_KEY"),
     SECRET_VALUE("nacos.core.auth.server.identity.value", "NACOS_AUTH_IDENTITY_VALUE", "muster.peer.secret"),
+    CONSENSUS("muster.consensus"),
     ELECTION_TIMEOUT_MS("muster.log.election-timeout-ms", "nacos.core.protocol.raft.data.election_timeout_ms"),
     SNAPSHOT_BYTES("muster.log.snapshot-bytes"),
     NAMING_QUOTA_BYTES("muster.naming.quota-bytes"),

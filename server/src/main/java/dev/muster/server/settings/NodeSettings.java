@@ -3,11 +3,13 @@ package dev.muster.server.settings;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.PeerSecret;
 import dev.muster.config.embedded.StoreLimits;
+import dev.muster.consensus.EngineKind;
 import dev.muster.consensus.LogOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +59,9 @@ public record NodeSettings(
                 Peering.secret(settings).orElse(null),
                 peering,
                 log.withSnapshotThresholdBytes(settings.bytes(NodeSetting.SNAPSHOT_BYTES, log.snapshotThresholdBytes()))
-                        .withElectionTimeout(Duration.ofMillis(electionMs)),
+                        .withElectionTimeout(Duration.ofMillis(electionMs))
+                        .withEngine(EngineKind.valueOf(settings.word(NodeSetting.CONSENSUS, "raft", "zab")
+                                .toUpperCase(Locale.ROOT))),
                 settings.bytes(NodeSetting.NAMING_QUOTA_BYTES, heap / 8),
                 settings.integer(NodeSetting.NAMING_MAX_INSTANCES, 1, Integer.MAX_VALUE, 100_000),
                 settings.integer(NodeSetting.NAMING_OVERRIDE_EXPIRY, 1, Integer.MAX_VALUE, 180),

@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.NodeId;
 import dev.muster.consensus.CoordinationLog;
+import dev.muster.consensus.EngineKind;
 import dev.muster.consensus.LogStatus;
 import dev.muster.consensus.Outcome;
 import dev.muster.consensus.Stamp;
@@ -33,8 +34,18 @@ class KeeperTest {
     private final Keeper keeper = new Keeper(
             log,
             driver.machine,
-            new Roster(
-                    () -> new LogStatus(new NodeId(1), null, LogStatus.Role.LEADER, null, 1, members, 0, false, null)),
+            new Roster(() -> new LogStatus(
+                    new NodeId(1),
+                    null,
+                    EngineKind.RAFT,
+                    LogStatus.Role.LEADER,
+                    null,
+                    1,
+                    members,
+                    new LogStatus.Position(1, 1),
+                    0,
+                    false,
+                    null)),
             1000);
     private long nowNanos = System.nanoTime();
 

@@ -1,0 +1,5 @@
+/** ZAB. {@link dev.muster.consensus.zab.ZabEngine} connects the protocol, which is {@code ZabNode}, to threads, files and the network. */
+@NullMarked
+package dev.muster.consensus.zab;
+
+import org.jspecify.annotations.NullMarked;
