@@ -79,7 +79,7 @@ final class Conversation {
         login = new Login(shared, greeting.password, connection.client.getAddress(), tls);
         lease = new Lease(greeting.session, greeting.timeoutMs, loop.nowNanos());
         watcher = new Watcher(greeting.session, connection, login, loop.meter);
-        reads = new Reads(greeting.session, loop.watches, watcher);
+        reads = new Reads(greeting.session, loop.watches, watcher, loop.listings);
     }
 
     void begin() {

@@ -40,6 +40,7 @@ final class Loop extends VerticleBase {
 
     final Shared shared;
     final Watches watches;
+    final Listings listings = new Listings();
     final Meter meter = new Meter();
     final RequestCounts requests = new RequestCounts();
 
@@ -186,6 +187,7 @@ final class Loop extends VerticleBase {
         }
         renewal.renew(leases, nowNanos);
         for (Connection connection : connections) connection.tick();
+        listings.forget();
         traffic = count();
     }
 

@@ -26,9 +26,7 @@ import org.apache.zookeeper.proto.GetACLRequest;
 import org.apache.zookeeper.proto.GetACLResponse;
 import org.apache.zookeeper.proto.GetAllChildrenNumberRequest;
 import org.apache.zookeeper.proto.GetAllChildrenNumberResponse;
-import org.apache.zookeeper.proto.GetChildren2Response;
 import org.apache.zookeeper.proto.GetChildrenRequest;
-import org.apache.zookeeper.proto.GetChildrenResponse;
 import org.apache.zookeeper.proto.GetDataRequest;
 import org.apache.zookeeper.proto.GetDataResponse;
 import org.apache.zookeeper.proto.GetEphemeralsRequest;
@@ -51,8 +49,10 @@ final class Reads {
     private final long session;
     private final Watches watches;
     private final Watcher watcher;
+    private final Listings listings;
 
-    Reads(long session, Watches watches, Watcher watcher) {
+    Reads(long session, Watches watches, Watcher watcher, Listings listings) {
+        this.listings = listings;
         this.session = session;
         this.watches = watches;
         this.watcher = watcher;
@@ -127,11 +127,8 @@ final class Reads {
         Znode node = readable(root, request.getPath(), caller);
         if (request.getWatch()) watches.add(watcher, request.getPath(), Watches.CHILDREN);
         return out -> {
-            List<String> names = node.children().names();
-            out.write(
-                    op == Op.GET_CHILDREN
-                            ? new GetChildrenResponse(names)
-                            : new GetChildren2Response(names, node.stat()));
+            listings.write(node.children(), out);
+            if (op == Op.GET_CHILDREN_2) out.write(node.stat());
         };
     }
 

@@ -7,33 +7,44 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A page of an immutable B-tree of siblings, sorted by name. A change copies one page on each level, and a znode costs one
- * reference. A leaf has no pages; a branch has the first znode's name for each of its pages.
+ * reference and a hash. A leaf has no pages; a branch has the first znode's name for each of its pages.
  */
 final class Page {
     private static final int FANOUT = 32;
     private static final Znode[] NO_NODES = {};
+    private static final int[] NO_HASHES = {};
     private static final String[] NO_NAMES = {};
     private static final Page[] NO_PAGES = {};
     static final Page EMPTY = leaf(NO_NODES);
 
     private final Znode[] nodes;
+    /** Of the znodes' names. Each name that a search compares would be three misses of the processor's cache. */
+    private final int[] hashes;
+
     private final String[] firsts;
     private final Page[] pages;
 
-    private Page(Znode[] nodes, String[] firsts, Page[] pages) {
+    private Page(Znode[] nodes, int[] hashes, String[] firsts, Page[] pages) {
         this.nodes = nodes;
+        this.hashes = hashes;
         this.firsts = firsts;
         this.pages = pages;
     }
 
     private static Page leaf(Znode[] nodes) {
-        return new Page(nodes, NO_NAMES, NO_PAGES);
+        int[] hashes = new int[nodes.length];
+        for (int i = 0; i < nodes.length; i++) hashes[i] = nodes[i].name().hashCode();
+        return leaf(nodes, hashes);
+    }
+
+    private static Page leaf(Znode[] nodes, int[] hashes) {
+        return new Page(nodes, hashes, NO_NAMES, NO_PAGES);
     }
 
     private static Page branch(Page[] pages) {
         String[] firsts = new String[pages.length];
         for (int i = 0; i < pages.length; i++) firsts[i] = pages[i].first();
-        return new Page(NO_NODES, firsts, pages);
+        return new Page(NO_NODES, NO_HASHES, firsts, pages);
     }
 
     static Page of(List<Znode> sorted) {
@@ -76,12 +87,21 @@ final class Page {
         return high;
     }
 
+    /** In a leaf; -1 if it is not there. */
+    private int placeOf(String name) {
+        int hash = name.hashCode();
+        for (int i = 0; i < hashes.length; i++) {
+            if (hashes[i] == hash && nodes[i].name().equals(name)) return i;
+        }
+        return -1;
+    }
+
     @Nullable
     Znode get(String name) {
-        int at = floor(name);
-        if (at < 0) return null;
-        if (!isLeaf()) return pages[at].get(name);
-        return nodes[at].name().equals(name) ? nodes[at] : null;
+        Page page = this;
+        while (!page.isLeaf()) page = page.pages[Math.max(page.floor(name), 0)];
+        int at = page.placeOf(name);
+        return at < 0 ? null : page.nodes[at];
     }
 
     /** On the top page: adds the znode, or replaces the one of its name. */
@@ -92,16 +112,29 @@ final class Page {
 
     /** The result may be one too wide. */
     private Page put(Znode node) {
+        if (isLeaf()) return putInLeaf(node);
         int at = floor(node.name());
-        if (isLeaf()) {
-            boolean replaces = at >= 0 && nodes[at].name().equals(node.name());
-            return leaf(splice(nodes, replaces ? at : at + 1, replaces ? 1 : 0, new Znode[] {node}));
-        }
         int into = Math.max(at, 0);
         Page below = pages[into].put(node);
         if (below.width() > FANOUT) return branch(splice(pages, into, 1, below.halves()));
         Page[] copied = splice(pages, into, 1, new Page[] {below});
-        return at < 0 ? branch(copied) : new Page(NO_NODES, firsts, copied);
+        return at < 0 ? branch(copied) : new Page(NO_NODES, NO_HASHES, firsts, copied);
+    }
+
+    private Page putInLeaf(Znode node) {
+        int same = placeOf(node.name());
+        if (same >= 0) return leaf(splice(nodes, same, 1, new Znode[] {node}), hashes);
+        int at = floor(node.name()) + 1;
+        int[] more = Arrays.copyOf(hashes, hashes.length + 1);
+        System.arraycopy(hashes, at, more, at + 1, hashes.length - at);
+        more[at] = node.name().hashCode();
+        return leaf(splice(nodes, at, 0, new Znode[] {node}), more);
+    }
+
+    private Page removeFromLeaf(int at) {
+        int[] fewer = Arrays.copyOf(hashes, hashes.length - 1);
+        System.arraycopy(hashes, at + 1, fewer, at, fewer.length - at);
+        return leaf(splice(nodes, at, 1, NO_NODES), fewer);
     }
 
     /** On the top page, and only for a name that is there. */
@@ -112,8 +145,8 @@ final class Page {
     }
 
     private Page remove(String name) {
+        if (isLeaf()) return removeFromLeaf(placeOf(name));
         int at = floor(name);
-        if (isLeaf()) return leaf(splice(nodes, at, 1, NO_NODES));
         Page below = pages[at].remove(name);
         if (below.width() == 0) return branch(splice(pages, at, 1, NO_PAGES));
         if (at > 0 && pages[at - 1].width() + below.width() <= FANOUT / 2) {

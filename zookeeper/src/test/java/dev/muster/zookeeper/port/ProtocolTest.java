@@ -11,6 +11,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.apache.zookeeper.ZooDefs;
@@ -19,6 +20,9 @@ import org.apache.zookeeper.proto.ConnectResponse;
 import org.apache.zookeeper.proto.CreateRequest;
 import org.apache.zookeeper.proto.DeleteRequest;
 import org.apache.zookeeper.proto.ExistsRequest;
+import org.apache.zookeeper.proto.GetChildren2Response;
+import org.apache.zookeeper.proto.GetChildrenRequest;
+import org.apache.zookeeper.proto.GetChildrenResponse;
 import org.apache.zookeeper.proto.GetDataRequest;
 import org.apache.zookeeper.proto.GetDataResponse;
 import org.apache.zookeeper.proto.SetDataRequest;
@@ -180,6 +184,27 @@ class ProtocolTest {
             assertThat(reply.xid()).isEqualTo(xid);
             assertThat(reply.body().read(new GetDataResponse()).getData().length)
                     .isEqualTo(900_000);
+        }
+    }
+
+    @Test
+    void aLongListIsTheSameWhenAskedAgainAndShowsEachChange() throws IOException {
+        RawClient client = sessionWith("/wide", 0, 0);
+        for (int i = 100; i < 200; i++) {
+            client.send(1, Op.CREATE, create("/wide/" + i, 0, 0))
+                    .send(2, Op.GET_CHILDREN, new GetChildrenRequest("/wide", false))
+                    .send(3, Op.GET_CHILDREN_2, new GetChildrenRequest("/wide", false));
+        }
+        List<String> names = new ArrayList<>();
+        for (int i = 100; i < 200; i++) {
+            names.add(Integer.toString(i));
+            assertThat(client.reply().code()).isZero();
+            assertThat(client.reply().body().read(new GetChildrenResponse()).getChildren())
+                    .isEqualTo(names);
+            GetChildren2Response again = client.reply().body().read(new GetChildren2Response());
+            assertThat(again.getChildren())
+                    .isEqualTo(names)
+                    .hasSize(again.getStat().getNumChildren());
         }
     }
 

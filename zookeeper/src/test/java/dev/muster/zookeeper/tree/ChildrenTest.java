@@ -20,7 +20,8 @@ class ChildrenTest {
             Children earlier = children;
             List<String> earlierNames = List.copyOf(model.keySet());
             for (int i = 0; i < 4000; i++) {
-                String name = Integer.toString(random.nextInt(10_000));
+                // These two endings have the same hash.
+                String name = random.nextInt(5000) + (random.nextBoolean() ? "Aa" : "BB");
                 if (random.nextInt(10) >= removalsInTen) {
                     Znode node = Znode.created(name, new byte[random.nextInt(9)], Acl.OPEN, 0, i, 0);
                     children = children.replacing(model.put(name, node), node);
