@@ -7,12 +7,14 @@ import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetSocket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
 
 /**
@@ -22,6 +24,8 @@ import java.util.function.LongSupplier;
 public final class TestNetwork implements AutoCloseable {
     private record Wire(Set<String> ends, NetSocket near, NetSocket far) {}
 
+    private static final Set<ServerSocket> MARKERS = ConcurrentHashMap.newKeySet();
+
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     private final NetClient client = vertx.createNetClient();
     private final int port = freeMainPort();
@@ -29,12 +33,20 @@ public final class TestNetwork implements AutoCloseable {
     private final Set<Wire> wires = ConcurrentHashMap.newKeySet();
     private final Set<Set<String>> cuts = ConcurrentHashMap.newKeySet();
 
-    /** A main port whose peer port is free. */
+    /**
+     * A main port whose peer port is free, and stays so while its nodes are down: it lies below the ports that the kernel
+     * hands out, and a socket on the next port keeps other tests off it for as long as this JVM runs.
+     */
     public static int freeMainPort() {
-        try (var socket = new ServerSocket(0)) {
-            return socket.getLocalPort() - NodeAddress.PEER_PORT_OFFSET;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        for (int attempt = 1; ; attempt++) {
+            int peerPort = 2000 + 2 * ThreadLocalRandom.current().nextInt(3000);
+            try {
+                MARKERS.add(new ServerSocket(peerPort + 1, 1, InetAddress.getLoopbackAddress()));
+                new ServerSocket(peerPort).close();
+                return peerPort - NodeAddress.PEER_PORT_OFFSET;
+            } catch (IOException taken) {
+                if (attempt == 100) throw new UncheckedIOException(taken);
+            }
         }
     }
 
