@@ -51,9 +51,9 @@ abstract class DatabaseDrill {
         }
     }
 
-    /** A node with a JVM that starts quickly. */
+    /** A node with the heap that a cluster's nodes have. */
     Node node() throws IOException {
-        return sandbox.node().environment("JAVA_OPTS", "-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+        return sandbox.node().environment("JAVA_OPTS", "-Xmx256m");
     }
 
     static void awaitConfig(List<Node> nodes, String dataId, String content) {

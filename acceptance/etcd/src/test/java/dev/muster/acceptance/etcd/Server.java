@@ -49,11 +49,7 @@ final class Server {
     }
 
     static Map<String, String> smallJvm() {
-        return Map.of(
-                "JAVA_HOME",
-                System.getProperty("java.home"),
-                "JAVA_OPTS",
-                "-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+        return Map.of("JAVA_HOME", System.getProperty("java.home"), "JAVA_OPTS", "-Xmx512m");
     }
 
     /** Three running nodes of {@code muster server}, which serve etcd's clients on this port too. */

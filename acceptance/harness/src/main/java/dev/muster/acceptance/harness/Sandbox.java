@@ -20,29 +20,40 @@ import org.junit.jupiter.api.extension.TestWatcher;
  * It prints what the processes wrote when a test fails, and leaves nothing behind. Any thread.
  */
 public final class Sandbox implements BeforeAllCallback, AfterAllCallback, TestWatcher {
-    static final String SMALL_JVM = "-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+    static final String SMALL_JVM = "-Xmx256m";
 
     private static final int PROGRAMS_PRINTED = 8;
 
     private final List<Program> programs = new CopyOnWriteArrayList<>();
     private final List<PortLease> leases = new CopyOnWriteArrayList<>();
     private final Thread onInterruptedBuild = new Thread(() -> programs.forEach(Program::kill));
+    private final boolean asShipped;
     private @Nullable Path root;
+
+    /** Launches from the shared {@link Distribution}, whose JVM starts quickly. Tests must not write there. */
+    public Sandbox() {
+        this(false);
+    }
+
+    private Sandbox(boolean asShipped) {
+        this.asShipped = asShipped;
+    }
+
+    /** Launches from an unchanged copy of its own, for tests of the scripts, or of the JVM options that users get. */
+    public static Sandbox asShipped() {
+        return new Sandbox(true);
+    }
 
     @Override
     public void beforeAll(ExtensionContext context) throws IOException {
         // The space makes every test a test of the launcher's quoting.
         root = Files.createTempDirectory("muster acceptance");
         Runtime.getRuntime().addShutdownHook(onInterruptedBuild);
-        Files.createDirectory(distribution());
-        String tarball = Objects.requireNonNull(System.getProperty("muster.tarball"), "muster.tarball is not set");
-        execute(
-                "tar",
-                "xzf",
-                tarball,
-                "--strip-components=1",
-                "-C",
-                distribution().toString());
+        if (asShipped) {
+            Distribution.unpack(this, distribution());
+        } else {
+            Distribution.prepareShared(this);
+        }
     }
 
     /** A server with its own empty home and its own ports, not yet started. */
@@ -161,7 +172,7 @@ public final class Sandbox implements BeforeAllCallback, AfterAllCallback, TestW
     }
 
     public Path distribution() {
-        return root().resolve("distribution");
+        return asShipped ? root().resolve("distribution") : Distribution.shared();
     }
 
     private Path root() {

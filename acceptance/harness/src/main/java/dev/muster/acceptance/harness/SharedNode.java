@@ -38,7 +38,7 @@ public final class SharedNode implements ParameterResolver, TestWatcher {
 
     private static Shared launch(ExtensionContext root) {
         try {
-            var sandbox = new Sandbox();
+            var sandbox = Sandbox.asShipped();
             sandbox.beforeAll(root);
             // Java 17's default charset is ASCII in this locale, which shows up any code that relies on the default.
             Node node = sandbox.node().environment("LC_ALL", "C");

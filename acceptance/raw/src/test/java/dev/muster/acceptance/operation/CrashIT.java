@@ -35,8 +35,7 @@ class CrashIT {
         var random = new Random(seed);
         // Low enough for several snapshots between two kills, so that kills also land inside them.
         Node node = sandbox.node().set("muster.log.snapshot-bytes", 16_384);
-        // These processes do not live long enough to repay the optimizing compiler.
-        node.environment("JAVA_OPTS", "-XX:TieredStopAtLevel=1").start();
+        node.start();
         List<Writer> writers = new ArrayList<>();
         for (int i = 0; i < WRITERS_OF_EACH_KIND; i++) {
             writers.add(new Writer.Configs(node.api(), "config-" + i + "-", random.nextLong()));
@@ -49,7 +48,7 @@ class CrashIT {
                 killDuringWrites(node, writers, threads, 50 + random.nextInt(400));
                 if (kill % 5 == 0) {
                     node.launch();
-                    Thread.sleep(random.nextInt(1500));
+                    Thread.sleep(random.nextInt(800));
                     node.kill();
                 }
                 node.start();

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** With the heap that a 1 GB container gives by default, too much is refused and the server lives on. */
 class SmallHeapIT {
     @RegisterExtension
-    static final Sandbox sandbox = new Sandbox();
+    static final Sandbox sandbox = Sandbox.asShipped();
 
     private static String firstRefusal(IntFunction<Reply> write) {
         return IntStream.rangeClosed(1, 5000)

@@ -30,7 +30,7 @@ import org.yaml.snakeyaml.Yaml;
  */
 class ComposeIT {
     @RegisterExtension
-    static final Sandbox sandbox = new Sandbox();
+    static final Sandbox sandbox = Sandbox.asShipped();
 
     private static final Map<String, String> SECRETS = Map.of(
             "NACOS_AUTH_IDENTITY_VALUE", "the secret of this test's nodes", "MUSTER_ADMIN_PASSWORD", "compose-pw");

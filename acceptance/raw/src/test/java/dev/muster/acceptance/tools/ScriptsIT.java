@@ -20,7 +20,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** {@code startup.sh} and {@code shutdown.sh}. */
 class ScriptsIT {
     @RegisterExtension
-    static final Sandbox sandbox = new Sandbox();
+    static final Sandbox sandbox = Sandbox.asShipped();
 
     private Node node;
     private Path pidFile;

@@ -24,7 +24,7 @@ class StrangersIT {
     private static final int CONNECTIONS = 1000;
 
     @RegisterExtension
-    static final Sandbox sandbox = new Sandbox();
+    static final Sandbox sandbox = Sandbox.asShipped();
 
     private final List<Socket> sockets = new ArrayList<>();
     private Node node;
