@@ -88,6 +88,8 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <environmentVariables>
             <MUSTER_TEST_JAVA>${java.home}/bin/java</MUSTER_TEST_JAVA>
+            <!-- Java encodes a child's arguments, and tools word their messages, by the locale. -->
+            <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
           <includeJUnit5Engines>junit-jupiter</includeJUnit5Engines>
           <systemPropertyVariables>

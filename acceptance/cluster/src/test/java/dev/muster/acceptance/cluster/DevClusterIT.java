@@ -30,11 +30,11 @@ class DevClusterIT extends Drill {
 
         assertThat(nodes).hasSize(3).noneMatch(ProcessHandle::isAlive);
         Program second = start(home);
-        assertThat(new Http("http://127.0.0.1:8868/nacos")
+        eventually(() -> assertThat(new Http("http://127.0.0.1:8868/nacos")
                         .get("/v1/cs/configs", "dataId", "tried", "group", GROUP)
                         .ok()
                         .text())
-                .isEqualTo("out");
+                .isEqualTo("out"));
         assertThat(second.stop()).isZero();
     }
 

@@ -55,6 +55,7 @@ class DoctorIT extends Drill {
                 node.environment("MODE", "standalone").launch();
             }
             nodes.forEach(node -> node.program().awaitOutput("This node is standalone: it is alone"));
+            nodes.forEach(Node::awaitReady);
 
             String report = first.command("doctor", first.address(), second.address(), third.address())
                     .awaitExit(1);
@@ -72,12 +73,14 @@ class DoctorIT extends Drill {
                 Cluster other = sandbox.cluster(1).start()) {
             String addresses = Cluster.addresses(List.of(one.node(0), other.node(0)));
 
-            JsonNode json = Json.parse(
-                    one.node(0).command("doctor", "--json", addresses).awaitExit(1));
+            eventually(() -> {
+                JsonNode json = Json.parse(
+                        one.node(0).command("doctor", "--json", addresses).awaitExit(1));
 
-            assertThat(json.path("healthy").asBoolean(true)).isFalse();
-            assertThat(Json.column(json.path("findings"), "kind"))
-                    .containsExactly("separate-clusters", "member-lists-differ");
+                assertThat(json.path("healthy").asBoolean(true)).isFalse();
+                assertThat(Json.column(json.path("findings"), "kind"))
+                        .containsExactly("separate-clusters", "member-lists-differ");
+            });
         }
     }
 

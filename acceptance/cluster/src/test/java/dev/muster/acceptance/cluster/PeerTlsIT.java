@@ -32,7 +32,8 @@ class PeerTlsIT extends Drill {
             Node first = cluster.node(0);
             Node odd = cluster.node(2);
             String large = "x".repeat(2_000_000);
-            first.api().publish("large", large);
+            // Cold nodes are slow to encrypt this much, and on a busy machine that costs an election.
+            eventually(() -> first.api().publish("large", large));
             eventually(() -> assertThat(odd.api().read("large")).isEqualTo(large));
 
             assertThat(greet(authority.clientContext(authority.issue("127.0.0.9")), first))
@@ -43,7 +44,7 @@ class PeerTlsIT extends Drill {
             // It still has the secret.
             odd.kill();
             odd.set(PEER + "enableTls", false).start();
-            first.api().publish("meanwhile", "1");
+            eventually(() -> first.api().publish("meanwhile", "1"));
             awaitComplaint(first, "enableTls must be the same on every node");
             awaitComplaint(odd, "enableTls must be the same on every node");
             assertThat(odd.api().tryRead("meanwhile").status()).isNotEqualTo(200);

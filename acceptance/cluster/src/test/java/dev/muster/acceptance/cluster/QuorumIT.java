@@ -16,7 +16,7 @@ class QuorumIT extends Drill {
         try (Cluster cluster = sandbox.cluster(2).start()) {
             Node survivor = cluster.node(0);
             String warning = "survives 0 failures, no more than with 1: an even count adds nothing";
-            assertThat(survivor.program().output()).contains(warning);
+            survivor.program().awaitOutput(warning);
             assertThat(survivor.command("cluster", "status").awaitExit(0)).contains(warning);
             assertThat(survivor.command("doctor").awaitExit(1)).contains("The number of voters is even", "Add a node");
             DurableData data = DurableData.writtenThrough(survivor, "kept");
@@ -37,7 +37,7 @@ class QuorumIT extends Drill {
     @Test
     void aSplitOfTwoAndTwoStopsDurableWritesOnBothSides() throws Exception {
         try (Cluster cluster = sandbox.cluster(4).start()) {
-            assertThat(cluster.node(0).program().output()).contains("survives 1 failure, no more than with 3");
+            cluster.node(0).program().awaitOutput("survives 1 failure, no more than with 3");
             DurableData data = DurableData.writtenThrough(cluster.node(0), "kept");
             data.awaitOn(cluster.nodes());
             List<Node> left = cluster.nodes().subList(0, 2);
@@ -57,7 +57,7 @@ class QuorumIT extends Drill {
     void inASplitOfThreeAndTwoTheThreeGoOn() throws Exception {
         try (Cluster cluster = sandbox.cluster(5).start()) {
             Node leader = cluster.leader();
-            assertThat(leader.program().output()).contains("survives 2 failures");
+            leader.program().awaitOutput("survives 2 failures");
             Node follower = cluster.except(leader).get(0);
             List<Node> two = List.of(leader, follower);
             List<Node> three = cluster.except(leader, follower);

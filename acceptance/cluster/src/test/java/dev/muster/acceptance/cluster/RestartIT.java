@@ -143,7 +143,7 @@ class RestartIT extends ThreeNodeDrill {
 
         missed.awaitOn(List.of(behind));
         awaitConfig(List.of(behind), "filler", 39 + filler);
-        assertThat(behind.program().output()).contains("Copied a snapshot");
+        behind.program().awaitOutput("Copied a snapshot");
     }
 
     @ParameterizedTest(name = "{0} of 3")

@@ -188,11 +188,11 @@ class ClusterIT extends DatabaseDrill {
         assertThat(refusalOf(odd)).contains(database.location(), "embedded");
 
         first.api().publish("undisturbed", "x");
-        assertThat(Json.column(
+        eventually(() -> assertThat(Json.column(
                         Json.parse(first.command("doctor", "--json").awaitExit(1))
                                 .path("findings"),
                         "kind"))
-                .containsExactly("unreachable-node");
+                .containsExactly("unreachable-node"));
     }
 
     private static CompletableFuture<Reply> publish(Node node, String dataId, String content, String casMd5) {

@@ -48,6 +48,9 @@ class JetcdIT {
                 .user(bytes("root"))
                 .password(bytes("root-pw"))
                 .build();
+        // The port opens before root's password is stored, and jetcd retries for only a moment.
+        Etcdctl root = server.etcdctl().with("--user=root:root-pw");
+        eventually(() -> root.run("user list"));
     }
 
     @AfterAll

@@ -51,7 +51,7 @@ class NpmIT {
                         "--logs-max=0"));
         server = sandbox.node().set(Node.AUTH_ENABLED, true).start();
         server.addUser("node", "secret", ":*:*", "rw");
-        assertThat(npm.awaitExit()).as("exit status of npm ci").isZero();
+        npm.awaitExit(0);
     }
 
     @ParameterizedTest

@@ -12,7 +12,6 @@ import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -33,9 +32,8 @@ class LockIT {
     @BeforeAll
     static void connect() throws IOException, NacosException {
         node = sandbox.node().start();
-        var properties = new Properties();
-        properties.put("serverAddr", node.address());
-        locks = Clients.create(() -> NacosFactory.createLockService(properties));
+
+        locks = Clients.create(() -> NacosFactory.createLockService(Clients.properties(node.address())));
         awaitConnection();
     }
 

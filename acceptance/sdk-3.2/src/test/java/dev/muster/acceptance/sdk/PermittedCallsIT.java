@@ -12,7 +12,6 @@ import com.alibaba.nacos.api.config.listener.ConfigFuzzyWatchChangeEvent;
 import com.alibaba.nacos.api.exception.NacosException;
 import com.alibaba.nacos.api.lock.LockService;
 import com.alibaba.nacos.api.lock.model.LockInstance;
-import dev.muster.acceptance.harness.Json;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
 import java.io.IOException;
@@ -37,7 +36,7 @@ class PermittedCallsIT {
     static void start() throws IOException {
         node = sandbox.node().set(Node.AUTH_ENABLED, true).start();
         node.addUser("team", PASSWORD, "public:*:config/team-*", "r", "public:DEFAULT_GROUP:lock/team-*", "w");
-        login.putAll(Json.object("serverAddr", node.address(), "username", "team", "password", PASSWORD));
+        login.putAll(Clients.properties(node.address(), "username", "team", "password", PASSWORD));
     }
 
     @Test

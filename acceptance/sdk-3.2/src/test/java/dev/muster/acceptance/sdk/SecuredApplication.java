@@ -1,5 +1,7 @@
 package dev.muster.acceptance.sdk;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.alibaba.nacos.api.NacosFactory;
 import com.alibaba.nacos.api.config.ConfigService;
 import com.alibaba.nacos.api.exception.NacosException;
@@ -14,7 +16,8 @@ final class SecuredApplication {
         ConfigService config = NacosFactory.createConfigService(System.getProperties());
         NamingService naming = NacosFactory.createNamingService(System.getProperties());
         Await.eventually(() -> naming.registerInstance("secured", Clients.instance(8001)));
-        config.publishConfig("secured", "DEFAULT_GROUP", "over TLS");
+        Await.eventually(() -> assertThat(config.publishConfig("secured", "DEFAULT_GROUP", "over TLS"))
+                .isTrue());
         System.out.println("read " + config.getConfig("secured", "DEFAULT_GROUP", Clients.TIMEOUT_MS) + ", found "
                 + Clients.ports(naming.getAllInstances("secured", false)));
         System.exit(0);

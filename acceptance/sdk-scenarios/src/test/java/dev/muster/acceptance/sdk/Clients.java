@@ -88,9 +88,13 @@ public final class Clients implements AfterEachCallback {
         }
     }
 
-    private static Properties properties(String address, Object... more) {
+    static Properties properties(String address, Object... more) {
         var properties = new Properties();
         properties.put("serverAddr", address);
+        // A busy machine can use up the 3 s that the SDK gives a call. The 1.x SDK has no such settings.
+        for (String kind : List.of("naming", "config", "lock")) {
+            properties.put(kind + "RequestTimeout", String.valueOf(TIMEOUT_MS));
+        }
         properties.putAll(Json.object(more));
         return properties;
     }
