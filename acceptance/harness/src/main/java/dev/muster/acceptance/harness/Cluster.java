@@ -153,6 +153,11 @@ public final class Cluster implements AutoCloseable {
         firewall.cut(some, others);
     }
 
+    /** Silences the connections that the first nodes dial to the others, and leaves those that the others dial. */
+    public void cutOneWay(List<Node> from, List<Node> to) throws IOException {
+        firewall.cutOneWay(from, to);
+    }
+
     public void heal() throws IOException {
         firewall.clear();
     }

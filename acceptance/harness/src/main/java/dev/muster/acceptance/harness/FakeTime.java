@@ -13,6 +13,19 @@ final class FakeTime {
     private FakeTime() {}
 
     static Map<String, String> environment(Duration ahead) throws IOException {
+        return environment("FAKETIME", offset(ahead));
+    }
+
+    /** The process follows the offset in this file, within a second or two. */
+    static Map<String, String> following(Path file) throws IOException {
+        return environment("FAKETIME_TIMESTAMP_FILE", file.toString());
+    }
+
+    static String offset(Duration ahead) {
+        return String.format(Locale.ROOT, "%+.3f", ahead.toMillis() / 1000.0);
+    }
+
+    private static Map<String, String> environment(String source, String value) throws IOException {
         Optional<Path> library;
         // Debian keeps it in a folder that is named after the architecture.
         try (var folders = Files.list(Path.of("/usr/lib"))) {
@@ -26,8 +39,10 @@ final class FakeTime {
         return Map.of(
                 "LD_PRELOAD",
                 library.orElseThrow().toString(),
-                "FAKETIME",
-                String.format(Locale.ROOT, "%+.3f", ahead.toMillis() / 1000.0),
+                source,
+                value,
+                "FAKETIME_CACHE_DURATION",
+                "1",
                 "FAKETIME_DONT_FAKE_MONOTONIC",
                 "1",
                 // With this workaround on, the JVM's timed waits return at once and it spins.

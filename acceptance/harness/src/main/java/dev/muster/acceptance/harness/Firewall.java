@@ -20,14 +20,20 @@ final class Firewall {
 
     /** Silently, in both directions, and in addition to the cuts already made. */
     void cut(Collection<Node> some, Collection<Node> others) throws IOException {
+        add(rules(some, others) + rules(others, some));
+    }
+
+    /** Only the connections that the first nodes dial. */
+    void cutOneWay(Collection<Node> from, Collection<Node> to) throws IOException {
+        add(rule(from, to, "dport") + rule(to, from, "sport"));
+    }
+
+    private void add(String rules) throws IOException {
         if (!inUse) {
             Prerequisites.requireCommand(sandbox, "nft", "list", "tables");
         }
         inUse = true;
-        sandbox.execute(
-                "nft",
-                "%s { chain cut { type filter hook input priority 0; %s %s }; }"
-                        .formatted(table, rules(some, others), rules(others, some)));
+        sandbox.execute("nft", "%s { chain cut { type filter hook input priority 0; %s}; }".formatted(table, rules));
     }
 
     void clear() throws IOException {
@@ -38,8 +44,11 @@ final class Firewall {
     }
 
     private String rules(Collection<Node> from, Collection<Node> to) {
-        return "ip saddr %1$s ip daddr %2$s tcp dport %3$d drop; ip saddr %1$s ip daddr %2$s tcp sport %3$d drop;"
-                .formatted(hosts(from), hosts(to), peerPort);
+        return rule(from, to, "dport") + rule(from, to, "sport");
+    }
+
+    private String rule(Collection<Node> from, Collection<Node> to, String end) {
+        return "ip saddr %s ip daddr %s tcp %s %d drop; ".formatted(hosts(from), hosts(to), end, peerPort);
     }
 
     private static String hosts(Collection<Node> nodes) {

@@ -1,9 +1,11 @@
 package dev.muster.acceptance.harness;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,6 +103,14 @@ public final class Node implements AutoCloseable {
     /** Puts the wall clock ahead, or behind if the duration is negative. */
     public Node skew(Duration ahead) throws IOException {
         environment.putAll(FakeTime.environment(ahead));
+        return this;
+    }
+
+    /** Like {@link #skew}, but once the node has started with it, a further call moves the running node's clock. */
+    public Node setClock(Duration ahead) throws IOException {
+        Path file = home.resolve("clock");
+        Files.move(Files.writeString(home.resolve("clock.tmp"), FakeTime.offset(ahead)), file, ATOMIC_MOVE);
+        environment.putAll(FakeTime.following(file));
         return this;
     }
 

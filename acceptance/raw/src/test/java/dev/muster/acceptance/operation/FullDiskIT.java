@@ -1,26 +1,20 @@
 package dev.muster.acceptance.operation;
 
 import static dev.muster.acceptance.harness.Await.eventually;
-import static dev.muster.acceptance.harness.Prerequisites.requireCommand;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.muster.acceptance.harness.NacosApi;
 import dev.muster.acceptance.harness.Node;
-import dev.muster.acceptance.harness.Program;
 import dev.muster.acceptance.harness.Reply;
 import dev.muster.acceptance.harness.Sandbox;
-import java.nio.file.Files;
+import dev.muster.acceptance.harness.SmallDisk;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** The disk is a small tmpfs in a mount namespace of the test's own, which needs Linux but no privileges. */
 @Isolated("Starting servers would starve the wire tests, which count seconds")
 class FullDiskIT {
-    private static final String MOUNT = "mount -t tmpfs -o size=48m tmpfs \"$0\"";
     private static final String CONTENT = "x".repeat(100_000);
 
     @RegisterExtension
@@ -28,20 +22,13 @@ class FullDiskIT {
 
     @Test
     void durableWritesAreRefusedWhileTheRestGoesOnAndFreeingSpaceIsEnough() throws Exception {
-        Path disk = sandbox.folder("disk");
-        requireCommand(sandbox, "unshare", "-rm", "sh", "-c", MOUNT + " && nsenter --version", disk.toString());
-        // The disk lasts as long as this process, and so outlasts a server.
-        Program holder = sandbox.run(
-                "disk", List.of("unshare", "-rm", "sh", "-c", MOUNT + " && echo mounted && exec cat", disk.toString()));
-        holder.awaitOutput("mounted");
-        List<String> inside =
-                List.of("nsenter", "-t", String.valueOf(holder.pid()), "-U", "-m", "--preserve-credentials");
-        Path ballast = Path.of("/proc/" + holder.pid() + "/root" + disk, "ballast");
-        Node node = sandbox.node().in(disk).under(inside).start();
+        Path home = sandbox.folder("disk");
+        var disk = new SmallDisk(sandbox, home, 48);
+        Node node = sandbox.node().in(home).under(disk.wrapper()).start();
         NacosApi api = node.api();
         api.publish("before", "text");
 
-        assertThatIOException().isThrownBy(() -> Files.write(ballast, new byte[48 << 20]));
+        disk.fill();
         int accepted = 0;
         Reply refusal = api.tryPublish("config-0", CONTENT);
         while (refusal.status() == 200) {
@@ -63,7 +50,7 @@ class FullDiskIT {
                 .as("lines logged for 100 refusals")
                 .isLessThan(10);
 
-        Files.delete(ballast);
+        disk.free();
         eventually(() -> api.publish("after", CONTENT));
 
         node.kill();
