@@ -31,6 +31,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-acceptance-history</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
     <!-- For its messages only, which the real etcd is sent too. -->
     <dependency>
       <groupId>dev.muster</groupId>

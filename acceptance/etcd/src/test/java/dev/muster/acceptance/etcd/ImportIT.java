@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.acceptance.harness.Authority;
 import dev.muster.acceptance.harness.Program;
 import dev.muster.acceptance.harness.Sandbox;
+import dev.muster.acceptance.history.etcd.Grpc;
 import dev.muster.etcd.api.KeyValue;
 import dev.muster.etcd.api.PutRequest;
 import dev.muster.etcd.api.RangeResponse;

@@ -4,6 +4,7 @@ import static com.google.protobuf.ByteString.copyFromUtf8;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import dev.muster.acceptance.history.etcd.Grpc;
 import dev.muster.etcd.api.Acknowledgement;
 import dev.muster.etcd.api.CompactionRequest;
 import dev.muster.etcd.api.Compare;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.acceptance.harness.Sandbox;
+import dev.muster.acceptance.history.etcd.Grpc;
 import dev.muster.etcd.api.CompactionRequest;
 import dev.muster.etcd.api.Nothing;
 import dev.muster.etcd.api.WatchCancelRequest;

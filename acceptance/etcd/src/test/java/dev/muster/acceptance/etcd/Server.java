@@ -8,6 +8,7 @@ import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Prerequisites;
 import dev.muster.acceptance.harness.Program;
 import dev.muster.acceptance.harness.Sandbox;
+import dev.muster.acceptance.history.etcd.Grpc;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

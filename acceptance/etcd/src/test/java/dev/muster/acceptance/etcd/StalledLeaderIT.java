@@ -9,6 +9,7 @@ import dev.muster.acceptance.harness.Cluster;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Program;
 import dev.muster.acceptance.harness.Sandbox;
+import dev.muster.acceptance.history.etcd.Grpc;
 import dev.muster.etcd.api.PutRequest;
 import java.time.Duration;
 import java.util.List;

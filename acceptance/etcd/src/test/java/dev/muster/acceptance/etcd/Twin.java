@@ -10,6 +10,8 @@ import com.google.protobuf.util.JsonFormat;
 import dev.muster.acceptance.harness.Http;
 import dev.muster.acceptance.harness.Json;
 import dev.muster.acceptance.harness.Reply;
+import dev.muster.acceptance.history.etcd.Duplex;
+import dev.muster.acceptance.history.etcd.Grpc;
 import dev.muster.etcd.api.Event;
 import dev.muster.etcd.api.WatchResponse;
 import io.grpc.StatusRuntimeException;

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.acceptance.harness.Cluster;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
+import dev.muster.acceptance.history.etcd.Duplex;
+import dev.muster.acceptance.history.etcd.Grpc;
 import dev.muster.etcd.api.Event;
 import dev.muster.etcd.api.WatchResponse;
 import java.io.IOException;

@@ -10,7 +10,9 @@ public record Finding(Kind kind, String key, String evidence) {
         LOST,
         APPLIED_TWICE,
         /** A replica holds a write that was refused or never made. */
-        UNEXPECTED
+        UNEXPECTED,
+        /** A watcher missed an event, or was told one twice or out of order. */
+        OUT_OF_SEQUENCE
     }
 
     @Override

@@ -7,7 +7,8 @@ import java.util.function.Supplier;
 
 /** Records the operations of concurrent clients. Any thread. */
 public final class History<I, O> {
-    private final long originNanos = System.nanoTime();
+    private static final long ORIGIN_NANOS = System.nanoTime();
+
     private final Queue<Operation<I, O>> operations = new ConcurrentLinkedQueue<>();
 
     /** Makes the call and times it. A call that throws is not recorded, so the history is then of no use. */
@@ -18,8 +19,9 @@ public final class History<I, O> {
         return answer;
     }
 
-    public long nowNanos() {
-        return System.nanoTime() - originNanos;
+    /** All histories share this clock, so that they can be read side by side. */
+    public static long nowNanos() {
+        return System.nanoTime() - ORIGIN_NANOS;
     }
 
     /** The operations that have ended. Check them only once no write is under way. */

@@ -8,7 +8,9 @@ import dev.muster.acceptance.harness.Node;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -22,104 +24,137 @@ public final class Nemesis {
     private static final int WRITES_PER_PHASE = 40;
     private static final int UNTIL_A_MINORITY_REFUSES_MS = 3000;
 
-    private enum Fault {
-        KILL_LEADER,
-        KILL_ALL,
-        PAUSE_LEADER,
-        PAUSE_FOLLOWER,
-        CUT_OFF_LEADER,
-        CUT_LEADER_FROM_ONE_FOLLOWER,
-        RESTART_CUT_OFF_FOLLOWER,
-        KILL_LEADER_AS_CUT_OFF_FOLLOWER_RETURNS
-    }
+    /** The exit status after SIGKILL. */
+    public static final int KILLED = 128 + 9;
+
+    /** Those that need nothing but a cluster. */
+    public static final List<Fault> BASIC = List.of(
+            new Fault("KILL_LEADER", (nemesis, leader, follower) -> {
+                leader.kill();
+                nemesis.awaitWrites();
+            }),
+            new Fault(
+                    "KILL_ALL",
+                    (nemesis, leader, follower) -> nemesis.cluster.nodes().forEach(Node::kill)),
+            new Fault("PAUSE_LEADER", (nemesis, leader, follower) -> nemesis.pause(leader)),
+            new Fault("PAUSE_FOLLOWER", (nemesis, leader, follower) -> nemesis.pause(follower)),
+            new Fault("CUT_OFF_LEADER", (nemesis, leader, follower) -> {
+                nemesis.cluster.partition(leader);
+                nemesis.holdUntilNoticed();
+            }),
+            new Fault("CUT_LEADER_FROM_ONE_FOLLOWER", (nemesis, leader, follower) -> {
+                nemesis.cluster.cut(List.of(leader), List.of(follower));
+                nemesis.hold();
+            }),
+            new Fault("RESTART_CUT_OFF_FOLLOWER", (nemesis, leader, follower) -> {
+                nemesis.cluster.partition(follower);
+                follower.kill();
+                follower.start();
+                nemesis.awaitWrites();
+            }),
+            new Fault("KILL_LEADER_AS_CUT_OFF_FOLLOWER_RETURNS", (nemesis, leader, follower) -> {
+                nemesis.cluster.partition(follower);
+                nemesis.hold();
+                leader.kill();
+                nemesis.cluster.heal();
+                nemesis.awaitWrites();
+            }));
 
     private final Cluster cluster;
     private final Random random;
-    private final LongSupplier acknowledgedWrites;
+    private final Map<String, LongSupplier> acknowledgedWrites;
     private final Consumer<String> diary;
 
     public Nemesis(Cluster cluster, long seed, LongSupplier acknowledgedWrites, Consumer<String> diary) {
+        this(cluster, seed, Map.of("the clients", acknowledgedWrites), diary);
+    }
+
+    /** Each of the named counts must rise. */
+    public Nemesis(Cluster cluster, long seed, Map<String, LongSupplier> acknowledgedWrites, Consumer<String> diary) {
         this.cluster = cluster;
         this.random = new Random(seed);
         this.acknowledgedWrites = acknowledgedWrites;
         this.diary = diary;
     }
 
-    /** Causes every kind of fault once, and leaves the cluster whole. */
+    /** Causes every basic fault once. */
     public void round() throws IOException, InterruptedException {
-        List<Fault> faults = new ArrayList<>(List.of(Fault.values()));
+        List<Fault> faults = new ArrayList<>(BASIC);
         Collections.shuffle(faults, random);
+        cause(faults);
+    }
+
+    /** One after the other. It leaves the cluster whole. */
+    public void cause(List<Fault> faults) throws IOException, InterruptedException {
         for (Fault fault : faults) {
             awaitWrites();
-            Node leader = cluster.leader();
-            List<Node> followers = cluster.except(leader);
-            Node follower = followers.get(random.nextInt(followers.size()));
-            diary.accept("%s, with leader %s and follower %s".formatted(fault, leader, follower));
-            cause(fault, leader, follower);
-            diary.accept("mending");
-            cluster.heal();
-            startTheDead();
-            cluster.awaitWhole();
+            cause(fault);
+            mend();
         }
         awaitWrites();
     }
 
-    private void cause(Fault fault, Node leader, Node follower) throws IOException, InterruptedException {
-        switch (fault) {
-            case KILL_LEADER -> {
-                leader.kill();
-                awaitWrites();
-            }
-            case KILL_ALL -> cluster.nodes().forEach(Node::kill);
-            case PAUSE_LEADER -> pause(leader);
-            case PAUSE_FOLLOWER -> pause(follower);
-            case CUT_OFF_LEADER -> {
-                cluster.partition(leader);
-                Thread.sleep(UNTIL_A_MINORITY_REFUSES_MS);
-                hold();
-            }
-            case CUT_LEADER_FROM_ONE_FOLLOWER -> {
-                cluster.cut(List.of(leader), List.of(follower));
-                hold();
-            }
-            case RESTART_CUT_OFF_FOLLOWER -> {
-                cluster.partition(follower);
-                follower.kill();
-                follower.start();
-                awaitWrites();
-            }
-            case KILL_LEADER_AS_CUT_OFF_FOLLOWER_RETURNS -> {
-                cluster.partition(follower);
-                hold();
-                leader.kill();
-                cluster.heal();
-                awaitWrites();
-            }
+    /** A fault may call this to have another on top of it, as long as all nodes still agree on a leader. */
+    public void cause(Fault fault) throws IOException, InterruptedException {
+        Node leader = cluster.leader();
+        Node follower = any(cluster.except(leader));
+        note("%s, with leader %s and follower %s".formatted(fault.name(), leader, follower));
+        fault.harm().cause(this, leader, follower);
+    }
+
+    /** Heals all cuts, starts the dead and waits until the cluster is whole. A node that crashed fails the test. */
+    public void mend() throws IOException {
+        note("mending");
+        for (Node node : cluster.nodes()) {
+            if (!node.isRunning()) node.program().awaitExit(KILLED);
         }
+        cluster.heal();
+        cluster.start();
+    }
+
+    public <T> T any(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    /** One of the two, which it notes. */
+    public Node victim(Node leader, Node follower) {
+        Node victim = any(List.of(leader, follower));
+        note("it strikes the " + (victim.equals(leader) ? "leader" : "follower"));
+        return victim;
+    }
+
+    public void note(String event) {
+        diary.accept(event);
+    }
+
+    /** Sleeps for a time that the seed chooses. */
+    public void linger() throws InterruptedException {
+        Thread.sleep(500 + random.nextInt(2500));
+    }
+
+    public void hold() throws InterruptedException {
+        linger();
+        awaitWrites();
+    }
+
+    /** For longer than the nodes take to give up on a silent peer. */
+    public void holdUntilNoticed() throws InterruptedException {
+        Thread.sleep(UNTIL_A_MINORITY_REFUSES_MS);
+        hold();
+    }
+
+    public void awaitWrites() {
+        Map<String, Long> before = new HashMap<>();
+        acknowledgedWrites.forEach((name, count) -> before.put(name, count.getAsLong()));
+        eventually(() -> acknowledgedWrites.forEach(
+                (name, count) -> assertThat(count.getAsLong() - before.getOrDefault(name, 0L))
+                        .as("further writes acknowledged to %s", name)
+                        .isGreaterThanOrEqualTo(WRITES_PER_PHASE)));
     }
 
     private void pause(Node node) throws IOException, InterruptedException {
         node.pause();
         hold();
         node.resume();
-    }
-
-    private void hold() throws InterruptedException {
-        Thread.sleep(500 + random.nextInt(2500));
-        awaitWrites();
-    }
-
-    private void awaitWrites() {
-        long target = acknowledgedWrites.getAsLong() + WRITES_PER_PHASE;
-        eventually(() -> assertThat(acknowledgedWrites.getAsLong())
-                .as("acknowledged writes")
-                .isGreaterThanOrEqualTo(target));
-    }
-
-    private void startTheDead() throws IOException {
-        for (Node node : cluster.nodes()) {
-            if (!node.isRunning()) node.launch();
-        }
-        cluster.nodes().forEach(Node::awaitReady);
     }
 }

@@ -29,20 +29,23 @@ import java.util.concurrent.TimeoutException;
  */
 final class Client {
     private static final String NOTHING_WRITTEN = "nothing was written";
-    private static final String MAYBE_WRITTEN = "may or may not take effect";
+    private static final String MAYBE_WRITTEN = "may or may not";
     private static final String BEHIND = "may be behind";
 
     private static final String CONFIGS = "/v1/cs/configs";
+    /** Never probed. */
+    private static final int INSTANCE_PORT = 8001;
+
     private static final int WRITE_PATIENCE_MS = 15_000;
     /** Short, so that a paused node wakes up to reads that began after writes which it has missed. */
     private static final int READ_PATIENCE_MS = 700;
 
     private final Node node;
-    private final int instancePort;
+    private final boolean database;
 
-    Client(Node node, int instancePort) {
+    Client(Node node, boolean database) {
         this.node = node;
-        this.instancePort = instancePort;
+        this.database = database;
     }
 
     /** Every write is linearizable, through any node. */
@@ -59,7 +62,13 @@ final class Client {
         }
         if (says(reply, 503, NOTHING_WRITTEN)) return new Answer.Failed<>(NOTHING_WRITTEN);
         if (says(reply, 503, MAYBE_WRITTEN)) return new Answer.Unknown<>(MAYBE_WRITTEN);
-        if (reply.status() == 500 && reply.text().equals("false")) return ok(Register.MISMATCH, Promise.WRITE, process);
+        if (reply.status() == 500 && reply.text().equals("false")) {
+            // A database decides by its row, which the node need not show yet.
+            return database
+                    ? new Answer.Ok<>(
+                            Register.MISMATCH, Promise.WRITE, UUID.randomUUID().toString())
+                    : ok(Register.MISMATCH, Promise.WRITE, process);
+        }
         reply.ok();
         return ok(Register.DONE, Promise.WRITE, process);
     }
@@ -69,7 +78,7 @@ final class Client {
         String method = command instanceof Command.Remove ? "DELETE" : "POST";
         String value = command.value();
         if (target.kind() != Target.Kind.CONFIG) {
-            Object[] where = {"serviceName", target.service(), "ip", target.ip(), "port", instancePort};
+            Object[] where = {"serviceName", target.service(), "ip", target.ip(), "port", INSTANCE_PORT};
             Object[] what = join(where, "ephemeral", false, "metadata", Json.write(Json.object("value", value)));
             return call(WRITE_PATIENCE_MS, method, "/v1/ns/instance", what);
         }
@@ -97,14 +106,15 @@ final class Client {
     /**
      * Only a node that is in sync promises a fresh config, and only such a node answers 404. So a 404 is always held to
      * be fresh, and so is a value from a process that has just answered 404 for a config that nobody writes. Any other
-     * value may be old.
+     * value may be old. With a database, a node that has missed a notice is behind until its next check, so any may be.
      */
     private Answer<String> readConfig(Target target) {
         Program process = node.program();
-        boolean inSync = get("never-written").status() == 404;
+        boolean inSync = !database && get("never-written").status() == 404;
         Reply reply = get(target.key());
         if (says(reply, 503, BEHIND)) return new Answer.Failed<>(BEHIND);
-        if (reply.status() == 404) return ok(Register.ABSENT, Promise.FRESH_READ, process);
+        if (reply.status() == 404)
+            return ok(Register.ABSENT, database ? Promise.LOCAL_READ : Promise.FRESH_READ, process);
         return ok(reply.ok().text(), inSync && process.isAlive() ? Promise.FRESH_READ : Promise.LOCAL_READ, process);
     }
 

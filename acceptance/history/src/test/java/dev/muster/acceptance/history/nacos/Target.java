@@ -1,7 +1,7 @@
 package dev.muster.acceptance.history.nacos;
 
 /** One config, or one persistent instance. */
-record Target(Kind kind, int number) {
+record Target(String prefix, Kind kind, int number) {
     enum Kind {
         CONFIG,
         INSTANCE,
@@ -10,11 +10,11 @@ record Target(Kind kind, int number) {
     }
 
     String key() {
-        return kind + "-" + number;
+        return service() + "-" + number;
     }
 
     String service() {
-        return kind.name();
+        return prefix + "-" + kind;
     }
 
     String ip() {

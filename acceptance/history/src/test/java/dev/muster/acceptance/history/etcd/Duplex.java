@@ -1,4 +1,4 @@
-package dev.muster.acceptance.etcd;
+package dev.muster.acceptance.history.etcd;
 
 import com.google.protobuf.Message;
 import io.grpc.ClientCall;
@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A two-way stream that keeps what it is sent. Until {@link #read} it reads nothing, so the server's window fills. */
-final class Duplex<R> extends ClientCall.Listener<R> {
+public final class Duplex<R> extends ClientCall.Listener<R> {
     private final ClientCall<Message, R> call;
     private final List<R> replies = new ArrayList<>();
     private volatile boolean open = true;
@@ -18,21 +18,21 @@ final class Duplex<R> extends ClientCall.Listener<R> {
         call.start(this, new Metadata());
     }
 
-    Duplex<R> send(Message request) {
+    public Duplex<R> send(Message request) {
         call.sendMessage(request);
         return this;
     }
 
-    Duplex<R> read() {
+    public Duplex<R> read() {
         call.request(Integer.MAX_VALUE);
         return this;
     }
 
-    synchronized List<R> replies() {
+    public synchronized List<R> replies() {
         return List.copyOf(replies);
     }
 
-    boolean isOpen() {
+    public boolean isOpen() {
         return open;
     }
 

@@ -1,4 +1,4 @@
-package dev.muster.acceptance.etcd;
+package dev.muster.acceptance.history.etcd;
 
 import dev.muster.acceptance.history.Model;
 

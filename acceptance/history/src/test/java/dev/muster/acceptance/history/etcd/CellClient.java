@@ -1,4 +1,4 @@
-package dev.muster.acceptance.etcd;
+package dev.muster.acceptance.history.etcd;
 
 import static com.google.protobuf.ByteString.copyFromUtf8;
 
@@ -11,8 +11,6 @@ import dev.muster.etcd.api.DeleteRangeRequest;
 import dev.muster.etcd.api.DeleteRangeResponse;
 import dev.muster.etcd.api.PutRequest;
 import dev.muster.etcd.api.PutResponse;
-import dev.muster.etcd.api.RangeRequest;
-import dev.muster.etcd.api.RangeResponse;
 import dev.muster.etcd.api.RequestOp;
 import dev.muster.etcd.api.TxnRequest;
 import dev.muster.etcd.api.TxnResponse;
@@ -44,14 +42,7 @@ record CellClient(Grpc grpc, String host) {
                 .setValue(copyFromUtf8(command.value()))
                 .build();
         return switch (command.kind()) {
-            case GET -> {
-                RangeResponse found = grpc.call(
-                        "KV/Range",
-                        RangeRequest.newBuilder().setKey(key).build(),
-                        RangeResponse.getDefaultInstance(),
-                        PATIENCE);
-                yield found.getKvsCount() == 0 ? "" : found.getKvs(0).getValue().toStringUtf8();
-            }
+            case GET -> grpc.get(key, PATIENCE);
             case PUT ->
                 outcome(grpc.call("KV/Put", put, PutResponse.getDefaultInstance(), PATIENCE)
                         .hasHeader());

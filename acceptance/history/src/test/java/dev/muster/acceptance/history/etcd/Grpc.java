@@ -1,4 +1,4 @@
-package dev.muster.acceptance.etcd;
+package dev.muster.acceptance.history.etcd;
 
 import static com.google.protobuf.ByteString.copyFromUtf8;
 
@@ -28,23 +28,23 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** A connection of grpc-java that sends etcd's messages as they are. A refusal is a {@link StatusRuntimeException}. */
-final class Grpc implements AutoCloseable {
-    static final ByteString ZERO = ByteString.copyFrom(new byte[1]);
+public final class Grpc implements AutoCloseable {
+    public static final ByteString ZERO = ByteString.copyFrom(new byte[1]);
 
     private final ManagedChannel channel;
 
-    Grpc(String host, int port) {
+    public Grpc(String host, int port) {
         channel = NettyChannelBuilder.forAddress(host, port)
                 .usePlaintext()
                 .maxInboundMessageSize(Integer.MAX_VALUE)
                 .build();
     }
 
-    <R extends Message> R call(String method, Message request, R replyType) {
+    public <R extends Message> R call(String method, Message request, R replyType) {
         return call(method, request, replyType, Await.PATIENCE);
     }
 
-    <R extends Message> R call(String method, Message request, R replyType, Duration patience) {
+    public <R extends Message> R call(String method, Message request, R replyType, Duration patience) {
         channel.resetConnectBackoff();
         return ClientCalls.blockingUnaryCall(
                 channel,
@@ -54,17 +54,42 @@ final class Grpc implements AutoCloseable {
     }
 
     /** Returns the revision. */
-    long put(String key, String value) {
+    public long put(String key, String value) {
         return put(PutRequest.newBuilder().setKey(copyFromUtf8(key)).setValue(copyFromUtf8(value)));
     }
 
-    long put(PutRequest.Builder request) {
+    public long put(PutRequest.Builder request) {
         return call("KV/Put", request.build(), PutResponse.getDefaultInstance())
                 .getHeader()
                 .getRevision();
     }
 
-    long delete(String key) {
+    /** With a new lease of its own. */
+    public void putLeased(String key, long seconds) {
+        Message request = LeaseGrantRequest.newBuilder().setTTL(seconds).build();
+        long lease = call("Lease/LeaseGrant", request, LeaseResponse.getDefaultInstance())
+                .getID();
+        put(PutRequest.newBuilder()
+                .setKey(copyFromUtf8(key))
+                .setValue(copyFromUtf8("leased"))
+                .setLease(lease));
+    }
+
+    /** The empty text if the key is missing. */
+    public String get(String key) {
+        return get(copyFromUtf8(key), Await.PATIENCE);
+    }
+
+    String get(ByteString key, Duration patience) {
+        RangeResponse found = call(
+                "KV/Range",
+                RangeRequest.newBuilder().setKey(key).build(),
+                RangeResponse.getDefaultInstance(),
+                patience);
+        return found.getKvsCount() == 0 ? "" : found.getKvs(0).getValue().toStringUtf8();
+    }
+
+    public long delete(String key) {
         Message request =
                 DeleteRangeRequest.newBuilder().setKey(copyFromUtf8(key)).build();
         return call("KV/DeleteRange", request, DeleteRangeResponse.getDefaultInstance())
@@ -72,28 +97,28 @@ final class Grpc implements AutoCloseable {
                 .getRevision();
     }
 
-    RangeResponse everything() {
+    public RangeResponse everything() {
         Message request =
                 RangeRequest.newBuilder().setKey(ZERO).setRangeEnd(ZERO).build();
         return call("KV/Range", request, RangeResponse.getDefaultInstance());
     }
 
-    void compact(long revision) {
+    public void compact(long revision) {
         Message request = CompactionRequest.newBuilder().setRevision(revision).build();
         call("KV/Compact", request, Acknowledgement.getDefaultInstance());
     }
 
-    void grant(long id, long seconds) {
+    public void grant(long id, long seconds) {
         Message request =
                 LeaseGrantRequest.newBuilder().setID(id).setTTL(seconds).build();
         call("Lease/LeaseGrant", request, LeaseResponse.getDefaultInstance());
     }
 
-    Duplex<WatchResponse> watch() {
+    public Duplex<WatchResponse> watch() {
         return open("Watch/Watch", WatchRequest.getDefaultInstance(), WatchResponse.getDefaultInstance());
     }
 
-    static WatchRequest watchAllFrom(long revision) {
+    public static WatchRequest watchAllFrom(long revision) {
         return WatchRequest.newBuilder()
                 .setCreateRequest(WatchCreateRequest.newBuilder()
                         .setKey(ZERO)
@@ -102,7 +127,7 @@ final class Grpc implements AutoCloseable {
                 .build();
     }
 
-    <R extends Message> Duplex<R> open(String method, Message requestType, R replyType) {
+    public <R extends Message> Duplex<R> open(String method, Message requestType, R replyType) {
         channel.resetConnectBackoff();
         return new Duplex<>(channel.newCall(
                 describe(method, requestType, replyType, MethodDescriptor.MethodType.BIDI_STREAMING),
