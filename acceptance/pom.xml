@@ -29,6 +29,7 @@
     <module>console</module>
     <module>etcd</module>
     <module>zookeeper</module>
+    <module>chaos</module>
   </modules>
 
   <properties>
