@@ -5,8 +5,10 @@ import { get } from './http.js';
  * @typedef {object} Report
  * @property {string} version
  * @property {boolean} standalone
+ * @property {string} engine
  * @property {string} role
  * @property {number} epoch
+ * @property {string} lastEntry of the log, as epoch:index
  * @property {number} appliedIndex
  * @property {string} obstacle why a durable write would fail
  * @property {{ address: string, voter: boolean, leader: boolean, up: boolean }[]} members

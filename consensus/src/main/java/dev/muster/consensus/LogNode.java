@@ -136,7 +136,7 @@ public final class LogNode implements CoordinationLog, AutoCloseable {
         };
         supervisor = new Supervisor(storage, replica, engines, threads, this::engineChanged, this::engineApplied);
         founding = new Founding(network, storage, threads, supervisor::start);
-        view = new View(network, storage, supervisor, reserve, founding, book, options);
+        view = new View(network, storage, supervisor, reserve, transfer, founding, book, options);
         forwarding = new Forwarding(network, supervisor, reserve);
         inSync = new InSync(network, view, replica::appliedCommands);
         membership = new Membership(network, view, supervisor, inSync, book, proposer, threads);
@@ -218,6 +218,13 @@ public final class LogNode implements CoordinationLog, AutoCloseable {
         return questions.ask(machine.id(), question);
     }
 
+    /** For a node that is starting. Blocks until it is in sync, or has found that it cannot be now. */
+    public void awaitCatchUp() throws InterruptedException {
+        long started = System.nanoTime();
+        while (isBehind()
+                && System.nanoTime() - started < view.patienceAtStart().toNanos()) Thread.sleep(20);
+    }
+
     /** Why a write would fail now, in words for the operator; empty if it should succeed. Never blocks. */
     public Optional<String> obstacle() {
         return Optional.ofNullable(closed.get() ? CLOSING : view.obstacle());
@@ -234,6 +241,12 @@ public final class LogNode implements CoordinationLog, AutoCloseable {
      */
     public CompletableFuture<Outcome<String>> add(NodeAddress address) {
         return changes.ask(Change.newBuilder().setAddAddress(address.toString()).build());
+    }
+
+    /** Makes the node at the address a learner for good, or until it is {@linkplain #add added}. Refused for a voter. */
+    public CompletableFuture<Outcome<String>> addObserver(NodeAddress address) {
+        return changes.ask(
+                Change.newBuilder().setObserverAddress(address.toString()).build());
     }
 
     /** Refused if the voters that remain and are up would be no majority. */

@@ -4,6 +4,7 @@ import dev.muster.cluster.ClusterId;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.NodeId;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ public record LogStatus(
         FOUNDING,
         /** Has met its cluster, which has not admitted it yet. */
         JOINING,
-        /** Copies the log, and does not vote. ZAB calls it an observer. */
+        /** Copies the log, and does not vote: it is catching up, or is an observer. */
         LEARNER,
         FOLLOWER,
         LEADER,
@@ -55,6 +56,11 @@ public record LogStatus(
      * @param up whether it is this node or connected to it
      */
     public record Member(NodeId id, @Nullable NodeAddress address, boolean voter, boolean up) {}
+
+    /** As it is shown. */
+    public String roleWord() {
+        return role.name().toLowerCase(Locale.ROOT);
+    }
 
     public int voters() {
         return (int) members.stream().filter(Member::voter).count();

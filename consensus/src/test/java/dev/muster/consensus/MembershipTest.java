@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import dev.muster.cluster.NodeId;
 import dev.muster.consensus.TestCluster.Node;
+import dev.muster.consensus.store.Folders;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,35 @@ class MembershipTest extends ClusterTestBase {
                 .until(() -> follower.log().status().members().size() == 3);
         made(() -> follower.log().add(cluster.address(4)));
         cluster.awaitVoters(4);
+    }
+
+    @Test
+    void anObserverServesButDoesNotVoteUntilItIsAddedNotEvenAfterLosingItsDisk() throws IOException {
+        Node voter = cluster.start(1, 1);
+        voter.write("old");
+        assertThat(voter.log().addObserver(cluster.address(1)).join())
+                .asString()
+                .contains("is a voter");
+        Node first = cluster.start(2, 1, 2);
+        assertThat(made(() -> voter.log().addObserver(cluster.address(2)))).contains("is an observer");
+        first.write("through the observer");
+        cluster.kill(first);
+        voter.write("without it");
+
+        Folders.delete(cluster.folder(2));
+        Node wiped = cluster.start(2, 1, 2);
+        cluster.awaitJournals("old", "through the observer", "without it");
+        eventually()
+                .during(Duration.ofSeconds(1))
+                .until(() -> wiped.log().status().role() == LogStatus.Role.LEARNER);
+        eventually().until(() -> wiped.log().catchUp().join() instanceof Outcome.Applied);
+        assertThat(voter.log().status().members())
+                .hasSize(2)
+                .filteredOn(LogStatus.Member::voter)
+                .hasSize(1);
+
+        made(() -> voter.log().add(cluster.address(2)));
+        cluster.awaitVoters(2);
     }
 
     @Test

@@ -77,6 +77,24 @@ class ReplicationTest extends ClusterTestBase {
     }
 
     @Test
+    void aNodeWithNoRoomForTheSnapshotRefusesWritesUntilItHasSome() throws IOException {
+        cluster.startAll(3);
+        Node leader = cluster.leader();
+        Node full = cluster.followers().get(0);
+        cluster.isolate(full);
+        eventually().until(() -> leader.log().status().resilience().endsWith("1 of them is down now"));
+        for (int i = 0; i < 40; i++) leader.write(i + "x".repeat(20_000));
+        full.disk().full = true;
+        cluster.heal();
+        full.awaitObstacle("is full or failing", "No space left");
+        assertThat(full.propose("refused").join()).isInstanceOf(Outcome.Refused.class);
+
+        full.disk().full = false;
+        cluster.awaitVoters(3);
+        full.write("taken");
+    }
+
+    @Test
     void aDeadLeaderIsReplacedWithoutWaitingForTheTimeout() throws IOException {
         cluster.close();
         // With this timeout only the news of the death can explain an election.

@@ -9,7 +9,7 @@ import { Page, whenLoaded } from '../../ui/page.js';
 import { badge, box, card, digest, notice, orDash, para, span, status } from '../../ui/parts.js';
 import { table } from '../../ui/table.js';
 import { mechanisms } from './mechanisms.js';
-import { lagOf, resilienceOf, standingOf } from './state.js';
+import { lagOf, resilienceOf, runsZab, standingOf } from './state.js';
 import { topology } from './topology.js';
 import { traffic } from './traffic.js';
 
@@ -99,6 +99,7 @@ function nodes(cluster) {
         ({ samples }) => orDash(samples.length && number(samples[samples.length - 1].connections)),
         'number',
       ],
+      [t(runsZab(cluster) ? 'cluster.lastZxid' : 'cluster.lastEntry'), ({ report }) => orDash(report?.lastEntry), 'number'],
       [t('cluster.logLag'), ({ report }) => orDash(report && number(lagOf(cluster, report))), 'number'],
       [t('cluster.checksum'), ({ report }) => digest(report?.checksum ?? '')],
       [t('cluster.syncDelay'), ({ report }) => orDash(report && duration(report.syncDelayMs)), 'number'],

@@ -1,7 +1,7 @@
 import { duration, number } from '../../core/format.js';
 import { t, textOf } from '../../core/i18n.js';
 import { box, card, facts, orDash, status } from '../../ui/parts.js';
-import { lagOf, leaderOf, reportsOf } from './state.js';
+import { lagOf, leaderOf, reportsOf, runsZab } from './state.js';
 
 /** @import { ComponentChildren as Children } from 'preact' */
 /** @import { Cluster } from '../../api/cluster.js' */
@@ -44,10 +44,10 @@ function log(cluster) {
       : blocked < reports.length
         ? status('warn', t('log.partly'))
         : status('bad', t('log.blocked'));
-  const term = Math.max(...reports.map(({ epoch }) => epoch));
+  const epoch = Math.max(...reports.map((report) => report.epoch));
   const leader = leaderOf(cluster);
-  return mechanism(t('log'), state, [
-    [t('role.leader'), orDash(leader && t('log.leaderInTerm', { leader, term }))],
+  return mechanism(t('log', { engine: runsZab(cluster) ? 'ZAB' : 'Raft' }), state, [
+    [t('role.leader'), orDash(leader && t('log.leaderInEpoch', { leader, epoch }))],
     [t('log.applied'), number(Math.max(...reports.map(({ appliedIndex }) => appliedIndex)))],
     [t('log.longestLag'), t('log.entries', { count: Math.max(...reports.map((report) => lagOf(cluster, report))) })],
   ]);

@@ -9,7 +9,7 @@ export function reportsOf({ nodes }) {
 }
 
 /**
- * The node that leads in the newest term that anyone reports.
+ * The node that leads in the newest epoch that anyone reports.
  * @param {Cluster} cluster
  */
 export function leaderOf(cluster) {
@@ -60,3 +60,6 @@ export function standingOf(cluster, node) {
   const seen = cluster.nodes.some((other) => linkOf(other, node)?.state === 'CONNECTED');
   return seen ? ['warn', t('cluster.noReport')] : ['bad', t('cluster.unreachable')];
 }
+
+/** @param {Cluster} cluster */
+export const runsZab = (cluster) => reportsOf(cluster).some(({ engine }) => engine === 'zab');

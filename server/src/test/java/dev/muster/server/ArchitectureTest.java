@@ -80,6 +80,17 @@ class ArchitectureTest {
                 .check(CLASSES);
     }
 
+    @Test
+    void nothingOutsideTheLogDependsOnAnEngine() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.muster.consensus..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.muster.consensus.raft..", "dev.muster.consensus.zab..")
+                .check(CLASSES);
+    }
+
     /** The one exception is in the code that protoc generates. */
     @Test
     void noStaticFieldCanBeReassigned() {

@@ -45,7 +45,7 @@ public final class DiskReserve {
                 storage.log().reserve(bytes + stepBytes);
             } catch (IOException e) {
                 topUp();
-                rejected.accept(new Rejection(describe(e), false));
+                rejected.accept(new Rejection(describe(storage, e), false));
                 return;
             }
             append.run();
@@ -69,12 +69,12 @@ public final class DiskReserve {
             if (shortage != null) logger.info("The disk has room again; durable writes go on");
             shortage = null;
         } catch (IOException e) {
-            if (shortage == null) logger.error("Durable writes are refused: {}", describe(e));
-            shortage = describe(e);
+            if (shortage == null) logger.error("Durable writes are refused: {}", describe(storage, e));
+            shortage = describe(storage, e);
         }
     }
 
-    private String describe(IOException failure) {
+    public static String describe(Storage storage, IOException failure) {
         return "the disk that holds " + storage.folder() + " is full or failing (" + StorageException.describe(failure)
                 + "); writes go on once it has room";
     }

@@ -1,5 +1,6 @@
 package dev.muster.consensus.core;
 
+import dev.muster.cluster.Daemon;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -36,11 +37,7 @@ public final class Threads implements Executor {
             0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_ORDERED_TASKS), named("muster-log-peers"));
 
     private static ThreadFactory named(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
+        return task -> Daemon.thread(name, task);
     }
 
     /** Runs a task that may block. Dropped after {@link #stop}. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Where each member was last seen, and which nodes an operator removed. Who votes is the engine's business. */
+/** Where each member was last seen, and which nodes an operator removed or made observers. Who votes is the engine's business. */
 public final class AddressBook implements StateMachine<Boolean> {
     public static final int ID = 2;
     private static final int REMEMBERED_REMOVALS = 256;
@@ -35,6 +35,11 @@ public final class AddressBook implements StateMachine<Boolean> {
     boolean isRemoved(String nodeId) {
         Seat seat = seat(nodeId);
         return seat != null && seat.getRemoved();
+    }
+
+    boolean isObserver(String nodeId) {
+        Seat seat = seat(nodeId);
+        return seat != null && seat.getObserver();
     }
 
     @Override

@@ -59,7 +59,8 @@ public final class Changes {
     private Outcome<String> make(Change change) {
         try {
             return switch (change.getChangeCase()) {
-                case ADD_ADDRESS -> add(NodeAddress.parse(change.getAddAddress(), 0));
+                case ADD_ADDRESS -> add(NodeAddress.parse(change.getAddAddress(), 0), false);
+                case OBSERVER_ADDRESS -> add(NodeAddress.parse(change.getObserverAddress(), 0), true);
                 case REMOVE_NODE_ID -> membership.remove(change.getRemoveNodeId());
                 case LEADER_NODE_ID -> membership.transferLeadership(change.getLeaderNodeId());
                 case CHANGE_NOT_SET ->
@@ -72,7 +73,7 @@ public final class Changes {
         }
     }
 
-    private Outcome<String> add(NodeAddress address) throws IOException {
+    private Outcome<String> add(NodeAddress address, boolean observer) throws IOException {
         boolean dialledBefore = network.status(address).isPresent();
         network.dial(address);
         Threads.waitFor(CONNECT_LIMIT, () -> membership.isOfThisCluster(network.at(address)) || !view.leads());
@@ -86,12 +87,16 @@ public final class Changes {
             return new Outcome.Refused<>(reason);
         }
         String id = peer.id().toString();
-        membership.invite(peer);
-        BooleanSupplier votes = () ->
-                view.members().getVotersList().contains(id) && view.members().getOldVotersCount() == 0;
-        Threads.waitFor(CATCH_UP_LIMIT, () -> votes.getAsBoolean() || !view.leads());
+        if (observer && view.members().getVotersList().contains(id))
+            return new Outcome.Refused<>(view.name(id) + " is a voter; remove it first");
+        membership.invite(peer, observer);
+        BooleanSupplier done = () -> observer
+                ? view.members().getLearnersList().contains(id)
+                : view.members().getVotersList().contains(id) && view.members().getOldVotersCount() == 0;
+        Threads.waitFor(CATCH_UP_LIMIT, () -> done.getAsBoolean() || !view.leads());
+        if (observer) return new Outcome.Applied<>(view.name(id) + " is an observer: a learner that will not vote");
         return new Outcome.Applied<>(
-                view.name(id) + (votes.getAsBoolean() ? " is a voter" : " is catching up, and will vote once it has"));
+                view.name(id) + (done.getAsBoolean() ? " is a voter" : " is catching up, and will vote once it has"));
     }
 
     private static CompletableFuture<Outcome<String>> refused(String reason) {

@@ -26,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The leader's care of its members: it admits listed nodes as learners, makes them voters once they keep up, and lets
+ * The leader's care of its members: it admits listed nodes as learners, makes them voters once they keep up unless they are observers, and lets
  * a wiped node replace its former self. Each step follows from the present state alone, so a new leader carries on.
  */
 public final class Membership {
@@ -124,7 +124,8 @@ public final class Membership {
         }
         for (Peer peer : network.peers()) {
             String id = peer.id().toString();
-            if (members.getLearnersList().contains(id) && inSync.isFit(id)) return () -> promote(id, members);
+            if (members.getLearnersList().contains(id) && !book.isObserver(id) && inSync.isFit(id))
+                return () -> promote(id, members);
             if (!Quorum.everyone(members).contains(id) && isWelcome(peer, members)) return () -> admit(id, members);
         }
         return null;
@@ -156,6 +157,7 @@ public final class Membership {
         List<String> former = formerSelves(id, members.getLearnersList());
         List<String> learners = without(members.getLearnersList(), former);
         learners.add(id);
+        if (former.stream().anyMatch(book::isObserver)) record(id, Objects.toString(view.address(id), ""), false, true);
         changeMembers(members.getVotersList(), learners);
         logger.info("Admitted {} as a learner", view.name(id));
         for (String replaced : former) record(replaced, "", false);
@@ -175,8 +177,8 @@ public final class Membership {
     }
 
     /** Blocks. The node is admitted by a later step. */
-    synchronized void invite(Peer peer) throws IOException {
-        record(peer.id().toString(), peer.address().toString(), false);
+    synchronized void invite(Peer peer, boolean observer) throws IOException {
+        record(peer.id().toString(), peer.address().toString(), false, observer);
     }
 
     /** Blocks. */
@@ -250,10 +252,15 @@ public final class Membership {
     }
 
     private void record(String id, String address, boolean removed) throws IOException {
+        record(id, address, removed, book.isObserver(id));
+    }
+
+    private void record(String id, String address, boolean removed, boolean observer) throws IOException {
         Seat seat = Seat.newBuilder()
                 .setNodeId(id)
                 .setAddress(address)
                 .setRemoved(removed)
+                .setObserver(observer)
                 .setLogFormat(view.logFormat(id))
                 .build();
         try {

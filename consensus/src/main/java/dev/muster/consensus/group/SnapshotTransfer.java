@@ -2,6 +2,7 @@ package dev.muster.consensus.group;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import dev.muster.consensus.core.DiskReserve;
 import dev.muster.consensus.core.Threads;
 import dev.muster.consensus.proto.ChunkRequest;
 import dev.muster.consensus.store.SnapshotInput;
@@ -18,6 +19,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,11 +41,24 @@ public final class SnapshotTransfer {
         }
     }
 
+    /** The disk did not take a copy, when the log ended at that entry. */
+    private record Shortage(String reason, long lastIndex) {}
+
+    /** The fault is the leader's or the network's. */
+    private static final class DownloadException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        DownloadException(@Nullable String message) {
+            super(message);
+        }
+    }
+
     private final Network network;
     private final Storage storage;
     private final Executor background;
     private final Map<String, Source> sourcesByReader = new ConcurrentHashMap<>();
     private volatile boolean failing;
+    private volatile @Nullable Shortage shortage;
 
     public SnapshotTransfer(Network network, Storage storage, Executor background) {
         this.network = network;
@@ -101,13 +116,24 @@ public final class SnapshotTransfer {
             storage.copySnapshot(in.header(), in, section -> true);
             logger.info("Copied a snapshot of {} bytes from node {}", storage.snapshotBytes(), leader);
             failing = false;
+            shortage = null;
             return true;
         } catch (IOException e) {
             if (!failing) logger.warn("Cannot copy the snapshot of node {}: {}", leader, StorageException.describe(e));
             failing = true;
+            if (!(e instanceof DownloadException || e instanceof StorageException))
+                shortage = new Shortage(
+                        DiskReserve.describe(storage, e), storage.log().lastIndex());
             Threads.waitFor(PAUSE_AFTER_FAILURE, cancelled);
             return false;
         }
+    }
+
+    /** Why this node's disk keeps it from catching up, or null. It could forward a write, but would never see the result. */
+    @Nullable
+    String shortage() {
+        Shortage last = shortage;
+        return last != null && last.lastIndex() == storage.log().lastIndex() ? last.reason() : null;
     }
 
     public void close() {
@@ -132,11 +158,11 @@ public final class SnapshotTransfer {
             CompletableFuture<ByteString> reply =
                     network.request(leader, Channel.SNAPSHOT_CHUNK, request, CHUNK_TIMEOUT);
             Threads.waitFor(CHUNK_TIMEOUT, () -> reply.isDone() || cancelled.getAsBoolean());
-            if (!reply.isDone() || cancelled.getAsBoolean()) throw new IOException("the copy was given up");
+            if (!reply.isDone() || cancelled.getAsBoolean()) throw new DownloadException("the copy was given up");
             try {
                 chunk = reply.join().newInput();
             } catch (CompletionException e) {
-                throw new IOException(e.getMessage(), e);
+                throw new DownloadException(e.getMessage());
             }
             offset += chunk.available();
             return chunk;

@@ -12,6 +12,7 @@ import dev.muster.consensus.core.Supervisor;
 import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.Seat;
 import dev.muster.consensus.store.Storage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,16 +26,21 @@ public final class View {
     /** Writes wait this many election timeouts for a leader; after that they are refused at once. */
     private static final int ELECTION_PATIENCE = 3;
 
+    private static final Duration ADMISSION_TIME = Duration.ofSeconds(5);
+    private static final Duration CATCH_UP_TIME = Duration.ofSeconds(30);
+
     private final Network network;
     private final Storage storage;
     private final Supervisor supervisor;
     private final DiskReserve reserve;
+    private final SnapshotTransfer transfer;
     private final Founding founding;
     private final AddressBook book;
     private final EngineKind engine;
     private final long patienceNanos;
     private final Map<String, Integer> formatsSeen = new ConcurrentHashMap<>();
 
+    private volatile int commonFormat = 1;
     private volatile @Nullable String clusterRefusal;
     // Guarded by this.
     private long leaderSeenNanos = System.nanoTime();
@@ -46,6 +52,7 @@ public final class View {
             Storage storage,
             Supervisor supervisor,
             DiskReserve reserve,
+            SnapshotTransfer transfer,
             Founding founding,
             AddressBook book,
             LogOptions options) {
@@ -53,6 +60,7 @@ public final class View {
         this.storage = storage;
         this.supervisor = supervisor;
         this.reserve = reserve;
+        this.transfer = transfer;
         this.founding = founding;
         this.book = book;
         engine = options.engine();
@@ -105,7 +113,7 @@ public final class View {
 
     /** Why a command of this format would halt the log of some member, or null. */
     public @Nullable String refusalOfFormat(int format) {
-        if (format == 1 || network.isStandalone()) return null;
+        if (format <= commonFormat || network.isStandalone()) return null;
         for (String id : Quorum.everyone(members())) {
             if (logFormat(id) < format)
                 return "this kind of write needs every member upgraded, and " + name(id) + " is not known to be";
@@ -146,11 +154,23 @@ public final class View {
         return network.isUp(leader) ? null : "the leader, " + name(leader) + ", cannot be reached from this node";
     }
 
+    /** Long while a leader is feeding this node or is to be expected, short while it may be founding or joining, else none. */
+    public Duration patienceAtStart() {
+        Members members = members();
+        if (network.peers().isEmpty() || role(members, leadership()) == LogStatus.Role.REMOVED) return Duration.ZERO;
+        return leader() != null || 2 * votersUp().size() > members.getVotersCount() ? CATCH_UP_TIME : ADMISSION_TIME;
+    }
+
     /** Works out again whether the cluster can take a write through this node. */
     public synchronized void refresh() {
         if (network.isStandalone()) return;
+        commonFormat = Quorum.everyone(members()).stream()
+                .mapToInt(this::logFormat)
+                .min()
+                .orElse(1);
         String leaderlessness = leaderlessness();
         String refusal = founding.delay();
+        if (refusal == null) refusal = transfer.shortage();
         if (refusal == null) refusal = exclusion();
         // A leader elsewhere vouches for its own majority.
         if (refusal == null && (leaderlessness != null || leads())) refusal = minority();

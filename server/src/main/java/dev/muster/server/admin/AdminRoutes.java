@@ -106,6 +106,7 @@ public final class AdminRoutes implements Handler<HttpServerRequest> {
         switch (route) {
             case "snapshot" -> downloads.send(response, log::saveBackup);
             case "add" -> answer(response, log.add(NodeAddress.parse(node, Addresses.DEFAULT_PORT)));
+            case "add-observer" -> answer(response, log.addObserver(NodeAddress.parse(node, Addresses.DEFAULT_PORT)));
             case "remove" -> answer(response, log.remove(member(node)));
             case "transfer-leader" ->
                 answer(response, log.transferLeadership(node.isEmpty() ? anotherVoter() : member(node)));

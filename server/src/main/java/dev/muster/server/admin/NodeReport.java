@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one node says about itself and its cluster. Text that is not known is empty.
  *
+ * @param lastEntry the last one of the log on the node's disk, as {@code epoch:index}
  * @param obstacle why a durable write through the node would fail now
  * @param listed the member list that the node was started with
  * @param checksum of the ephemeral instances
@@ -22,8 +23,10 @@ public record NodeReport(
         boolean standalone,
         String nodeId,
         String clusterId,
+        String engine,
         String role,
         long epoch,
+        String lastEntry,
         long appliedIndex,
         String obstacle,
         int survivesFailures,
@@ -65,8 +68,10 @@ public record NodeReport(
                 .put("standalone", standalone)
                 .put("nodeId", nodeId)
                 .put("clusterId", clusterId)
+                .put("engine", engine)
                 .put("role", role)
                 .put("epoch", epoch)
+                .put("lastEntry", lastEntry)
                 .put("appliedIndex", appliedIndex)
                 .put("obstacle", obstacle)
                 .put("survivesFailures", survivesFailures)
@@ -104,8 +109,11 @@ public record NodeReport(
                 json.getBoolean("standalone"),
                 json.getString("nodeId"),
                 json.getString("clusterId"),
+                // During a rolling upgrade from 0.1, a node may tell neither its engine nor its last entry.
+                json.getString("engine", "raft"),
                 json.getString("role"),
                 json.getLong("epoch"),
+                json.getString("lastEntry", ""),
                 json.getLong("appliedIndex"),
                 json.getString("obstacle"),
                 json.getInteger("survivesFailures"),

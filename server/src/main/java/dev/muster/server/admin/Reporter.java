@@ -13,7 +13,6 @@ import dev.muster.sql.DatabaseStatus;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,8 +51,10 @@ public final class Reporter implements Members {
                 link == null,
                 status.self().toString(),
                 Objects.toString(status.clusterId(), ""),
-                status.role().name().toLowerCase(Locale.ROOT),
+                status.engine().word(),
+                status.roleWord(),
                 status.epoch(),
+                status.lastEntry().toString(),
                 status.appliedIndex(),
                 Objects.toString(status.obstacle(), ""),
                 status.survivesFailures(),

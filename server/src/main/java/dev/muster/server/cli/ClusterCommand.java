@@ -32,9 +32,13 @@ public final class ClusterCommand {
     }
 
     @Command(description = "Add a node that is running, empty, and lists this cluster. It votes once it has caught up.")
-    void add(@Mixin Target target, @Parameters(paramLabel = "HOST[:PORT]", description = "The new node.") String node)
+    void add(
+            @Mixin Target target,
+            @Option(names = "--observer", description = "Let it serve clients, but never vote or lead.")
+                    boolean observer,
+            @Parameters(paramLabel = "HOST[:PORT]", description = "The new node.") String node)
             throws IOException {
-        change(target, "add", node);
+        change(target, observer ? "add-observer" : "add", node);
     }
 
     @Command(description = "Remove a member. Refused if those that remain and are up would be no majority.")
@@ -86,9 +90,18 @@ public final class ClusterCommand {
             lines.add(Character.toUpperCase(report.resilience().charAt(0))
                     + report.resilience().substring(1) + ".");
         }
+        lines.add(describeLog(report));
         if (!report.obstacle().isEmpty()) lines.add("Durable writes through this node fail now: " + report.obstacle());
         lines.add("Configs are in " + describe(report.database()) + ".");
         return String.join("\n", lines);
+    }
+
+    private static String describeLog(NodeReport report) {
+        boolean zab = report.engine().equals("zab");
+        String position =
+                report.lastEntry().isEmpty() ? "" : (zab ? ", last zxid " : ", last entry ") + report.lastEntry();
+        return "The log runs on %s. This node: %s, epoch %d%s."
+                .formatted(zab ? "ZAB" : "Raft", report.role(), report.epoch(), position);
     }
 
     private static String describe(@Nullable DatabaseReport database) {

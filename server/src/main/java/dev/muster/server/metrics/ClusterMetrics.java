@@ -33,11 +33,18 @@ public record ClusterMetrics(LogNode log, @Nullable ClusterLink link, Path data)
                 "muster_cluster_survivable_failures",
                 "How many of all voters may be down while writes go on.",
                 status.survivesFailures());
+        sheet.gauge("muster_log_role", "Always 1.", 1, "engine", status.engine().word(), "role", status.roleWord());
         sheet.flag("muster_log_is_leader", "Whether this node leads.", status.role() == LogStatus.Role.LEADER);
         sheet.flag("muster_log_has_leader", "Whether this node knows a leader.", status.leader() != null);
         sheet.flag("muster_log_writable", "Whether a durable write would be taken now.", status.obstacle() == null);
         sheet.flag("muster_log_behind", "Whether this node may lack an acknowledged write.", status.behind());
         sheet.gauge("muster_log_epoch", "Rises with each election.", (double) status.epoch());
+        sheet.gauge(
+                "muster_log_last_entry_epoch",
+                "The epoch of the last entry on this node's disk: the first half of ZAB's zxid.",
+                (double) status.lastEntry().epoch());
+        sheet.gauge("muster_log_last_entry_index", "The index of that entry: the second half of ZAB's zxid.", (double)
+                status.lastEntry().index());
         sheet.gauge("muster_log_applied_index", "Commands that this node has applied.", (double) status.appliedIndex());
         File folder = data.toFile();
         sheet.gauge("muster_disk_free_bytes", "Room left on the data folder's disk.", (double) folder.getUsableSpace());

@@ -25,7 +25,6 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -36,9 +35,6 @@ import org.slf4j.LoggerFactory;
 /** One running node: builds its parts, and closes them in reverse order. */
 public final class Node implements AutoCloseable {
     private static final Logger logger = LoggerFactory.getLogger(Node.class);
-
-    private static final Duration ADMISSION_TIME = Duration.ofSeconds(5);
-    private static final Duration CATCH_UP_TIME = Duration.ofSeconds(30);
 
     private final NodeSettings settings;
     private final int eventLoops = Runtime.getRuntime().availableProcessors();
@@ -138,18 +134,7 @@ public final class Node implements AutoCloseable {
         CompletableFuture<?> synced = distro.join(link.transport());
         link.transport().start();
         synced.join();
-        long started = System.nanoTime();
-        while (log.isBehind()
-                && System.nanoTime() - started < patience(log.status(), link).toNanos()) Thread.sleep(20);
-    }
-
-    /** Long while a leader is feeding this node or is to be expected, short while it may be founding or joining, else none. */
-    private static Duration patience(LogStatus status, ClusterLink link) {
-        if (link.transport().peers().isEmpty() || status.role() == LogStatus.Role.REMOVED) return Duration.ZERO;
-        long votersUp = status.members().stream()
-                .filter(member -> member.voter() && member.up())
-                .count();
-        return status.leader() != null || 2 * votersUp > status.voters() ? CATCH_UP_TIME : ADMISSION_TIME;
+        log.awaitCatchUp();
     }
 
     private void announce(LogStatus status) {

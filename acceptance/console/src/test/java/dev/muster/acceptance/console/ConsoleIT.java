@@ -5,6 +5,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.muster.acceptance.harness.Cluster;
+import dev.muster.acceptance.harness.Consensus;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
 import dev.muster.acceptance.sdk.Clients;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** All journeys, on one cluster and one browser, because starting those takes longer than a journey. */
+/** All journeys, on one cluster and one browser, because starting those takes longer than a journey. It runs on ZAB, to show a zxid. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ConsoleIT implements ConfigJourneys, ServiceJourneys, AccessJourneys {
@@ -39,7 +40,7 @@ class ConsoleIT implements ConfigJourneys, ServiceJourneys, AccessJourneys {
 
     @BeforeAll
     void start() throws IOException {
-        cluster = sandbox.cluster(3);
+        cluster = sandbox.cluster(3).consensus(Consensus.ZAB);
         for (Node node : cluster.nodes()) node.launch();
         browser = new Chromium();
         cluster.start();
@@ -93,6 +94,12 @@ class ConsoleIT implements ConfigJourneys, ServiceJourneys, AccessJourneys {
         Tab tab = stage().administrator("/cluster");
         tab.sees("3 of 3 voting nodes up", "Survives 1 more failure", "Doctor finds no problems");
         assertThat(tab.field(cluster.leader().address() + ": Leader")).isVisible();
+        tab.sees(
+                "ZAB log",
+                "Last zxid",
+                cluster.leader().address() + ", epoch " + victim.status().path("epoch"));
+        assertThat(tab.row(victim.address()))
+                .containsText(Pattern.compile(victim.status().path("epoch") + ":[1-9]"));
         assertThat(tab.page.locator(".topology line.good")).hasCount(6);
         assertThat(tab.page.locator(".figure").first()).hasText(Pattern.compile("^\\d"));
 
