@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * unencoded, when they cost little: they only point into the tree, or to an event that all its watchers share.
  */
 final class Outbox {
+    static final int MAX_REPLY_BYTES = 64 << 20;
+
     private static final int WRITE_BYTES = 64 << 10;
-    private static final int MAX_REPLY_BYTES = 64 << 20;
     private static final long MAX_WAITING_BYTES = 64 << 20;
 
     private final ChannelHandlerContext channel;

@@ -57,12 +57,8 @@ public final class Children {
         return found;
     }
 
-    List<Znode> all() {
+    public List<Znode> all() {
         return after("", count);
-    }
-
-    public List<String> names() {
-        return all().stream().map(Znode::name).toList();
     }
 
     /** With no {@code old} the child is added, and with no {@code fresh} it is removed. */

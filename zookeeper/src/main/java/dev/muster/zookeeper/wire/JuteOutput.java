@@ -3,7 +3,6 @@ package dev.muster.zookeeper.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import java.io.IOException;
 import java.util.List;
 import java.util.TreeMap;
@@ -39,15 +38,6 @@ public final class JuteOutput implements OutputArchive {
 
     public void endFrame(int start) {
         buffer.setInt(start, buffer.writerIndex() - start - Integer.BYTES);
-    }
-
-    public int position() {
-        return buffer.writerIndex();
-    }
-
-    /** A copy of what follows that position. */
-    public byte[] writtenSince(int start) {
-        return ByteBufUtil.getBytes(buffer, start, position() - start);
     }
 
     /** For what is encoded already. */

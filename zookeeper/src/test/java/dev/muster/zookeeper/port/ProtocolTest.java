@@ -191,13 +191,13 @@ class ProtocolTest {
     void aLongListIsTheSameWhenAskedAgainAndShowsEachChange() throws IOException {
         RawClient client = sessionWith("/wide", 0, 0);
         for (int i = 100; i < 200; i++) {
-            client.send(1, Op.CREATE, create("/wide/" + i, 0, 0))
+            client.send(1, Op.CREATE, create("/wide/" + i + "\u4e2d".repeat(i / 10), 0, 0))
                     .send(2, Op.GET_CHILDREN, new GetChildrenRequest("/wide", false))
                     .send(3, Op.GET_CHILDREN_2, new GetChildrenRequest("/wide", false));
         }
         List<String> names = new ArrayList<>();
         for (int i = 100; i < 200; i++) {
-            names.add(Integer.toString(i));
+            names.add(i + "\u4e2d".repeat(i / 10));
             assertThat(client.reply().code()).isZero();
             assertThat(client.reply().body().read(new GetChildrenResponse()).getChildren())
                     .isEqualTo(names);

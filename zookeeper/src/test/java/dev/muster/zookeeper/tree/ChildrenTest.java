@@ -31,7 +31,7 @@ class ChildrenTest {
                 }
                 assertThat(children.get(name)).isSameAs(model.get(name));
             }
-            assertThat(earlier.names()).isEqualTo(earlierNames);
+            assertThat(earlier.all()).map(Znode::name).isEqualTo(earlierNames);
             assertThat(children.all()).isEqualTo(List.copyOf(model.values()));
             assertThat(children.after("5", 70))
                     .isEqualTo(model.tailMap("5", false).values().stream()

@@ -166,7 +166,7 @@ class TreeMachineTest {
 
         assertThat(copy.machine.tree().zxid()).isGreaterThan(1L << 56);
         assertThat(copy.machine.tree().sessions()).isEmpty();
-        assertThat(copy.find("/").children().names()).containsExactly("kept", "zookeeper");
+        assertThat(copy.find("/").children().all()).map(Znode::name).containsExactly("kept", "zookeeper");
     }
 
     @Test
