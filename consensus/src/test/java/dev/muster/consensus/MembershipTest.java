@@ -6,9 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import dev.muster.cluster.NodeId;
 import dev.muster.consensus.TestCluster.Node;
+import dev.muster.consensus.group.AddressBook;
+import dev.muster.consensus.proto.Batch;
+import dev.muster.consensus.proto.Command;
+import dev.muster.consensus.proto.Seat;
+import dev.muster.consensus.store.Entry;
+import dev.muster.consensus.store.FaultyDisk;
 import dev.muster.consensus.store.Folders;
+import dev.muster.consensus.store.Storage;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -89,6 +97,37 @@ class MembershipTest extends ClusterTestBase {
                 .asString()
                 .contains("needs every member upgraded");
         assertThat(up.journal().texts()).containsExactly("before", "with a member down");
+    }
+
+    @Test
+    void aRemovalThatWasOnlyRecordedIsFinishedByTheNextLeader() throws IOException {
+        cluster.startAll(3);
+        Node leader = cluster.leader();
+        Node leaving = cluster.followers().get(0);
+        Node staying = cluster.followers().get(1);
+        leader.write("before");
+        List.of(leaving, staying, leader).forEach(cluster::kill);
+        Seat removal = Seat.newBuilder()
+                .setNodeId(leaving.id().toString())
+                .setAddress(cluster.address(leaving.place()).toString())
+                .setRemoved(true)
+                .build();
+        Batch batch = Batch.newBuilder()
+                .setSequence(1)
+                .addCommands(Command.newBuilder().setMachine(AddressBook.ID).setBody(removal.toByteString()))
+                .build();
+        try (Storage storage = Storage.open(cluster.folder(leader.number()), null, 1 << 16, new FaultyDisk())) {
+            storage.log()
+                    .append(List.of(new Entry(
+                            storage.log().lastIndex() + 1,
+                            storage.lastTerm(),
+                            Entry.Kind.BATCH,
+                            batch.toByteString())));
+        }
+
+        cluster.start(leader.number(), 1, 2, 3);
+        cluster.start(staying.number(), 1, 2, 3);
+        cluster.awaitVoters(2);
     }
 
     @Test

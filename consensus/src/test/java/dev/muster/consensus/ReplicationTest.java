@@ -45,6 +45,31 @@ class ReplicationTest extends ClusterTestBase {
     }
 
     @Test
+    void aReturningLeaderAppliesNothingOfItsOwnWhileItsDiskIsStillDroppingThat() throws IOException {
+        cluster.startAll(3);
+        Node old = cluster.leader();
+        List<Node> others = cluster.followers();
+        old.write("before");
+        cluster.awaitJournals("before");
+        // The followers get an entry of which the leader never learns that it is committed, and it logs one more.
+        CompletableFuture<Boolean> gate = new CompletableFuture<>();
+        others.forEach(node -> node.disk().syncGate = gate);
+        var unused = others.get(0).propose("shared");
+        eventually().until(() -> gate.getNumberOfDependents() >= 2);
+        cluster.isolate(old);
+        CompletableFuture<Outcome<Long>> lost = old.propose("lost");
+        gate.complete(true);
+        assertThat(lost.join()).isNotInstanceOf(Outcome.Applied.class);
+        others.get(0).write("kept");
+        cluster.kill(old);
+
+        Node back = cluster.start(old.number(), 1, 2, 3);
+        back.disk().syncMs = 100;
+        cluster.heal();
+        cluster.awaitJournals("before", "shared", "kept");
+    }
+
+    @Test
     void aRestartWithoutAQuorumServesAllThatWasApplied() throws IOException {
         cluster.startAll(3);
         cluster.node(2).write("a");

@@ -32,8 +32,11 @@ public interface Engine {
     /** On the leader; may block, but does not wait for the election. */
     void transferLeadership(String voter) throws IOException;
 
-    /** May block until it is {@code over}, for some seconds at most. The leader's process has ended, so the voters that are up need not wait out the timeout. */
-    void replaceDeadLeader(String leader, List<String> votersUp, BooleanSupplier over);
+    /**
+     * A node's process has ended. If it led, the voters that are up need not wait out the timeout, and the call may block for
+     * some seconds or until the cluster is {@code over} it.
+     */
+    void nodeDied(String id, List<String> votersUp, BooleanSupplier over);
 
     /** Blocks until it has stopped using the storage and the replica. */
     void stop();

@@ -104,10 +104,10 @@ public final class Supervisor {
     public void nodeDied(String id, List<String> votersUp) {
         Engine engine = engine();
         Leadership before = leadership();
-        if (engine == null || !id.equals(before.leader())) return;
-        background.execute(() -> engine.replaceDeadLeader(id, votersUp, () -> {
+        if (engine == null) return;
+        background.execute(() -> engine.nodeDied(id, votersUp, () -> {
             Leadership now = leadership();
-            return now.leader() != null && now.epoch() > before.epoch();
+            return !id.equals(before.leader()) || (now.leader() != null && now.epoch() > before.epoch());
         }));
     }
 
@@ -167,11 +167,15 @@ public final class Supervisor {
             }
 
             String halt = replica.haltReason();
+            boolean isDisk = halt == null && cause instanceof IOException;
             String reason = halt != null
                     ? "the log has halted until this node is restarted: " + halt
-                    : "the log in " + storage.folder() + " cannot be written (" + StorageException.describe(cause)
-                            + "); writes go on once it can";
-            if (halt != null) logger.error("Durable writes are refused: {}", reason, cause);
+                    : isDisk
+                            ? "the log in " + storage.folder() + " cannot be written ("
+                                    + StorageException.describe(cause) + "); writes go on once it can"
+                            : "the consensus engine failed and is being restarted (" + cause
+                                    + "). Unless memory ran out, this is a fault in Muster: report it";
+            if (!isDisk) logger.error("Durable writes are refused: {}", reason, cause);
             else if (failure == null) logger.error("Durable writes are refused: {}", reason);
             failure = reason;
             // At once, or a failed leader would keep the others from electing one that works.

@@ -128,6 +128,10 @@ public final class Membership {
                 return () -> promote(id, members);
             if (!Quorum.everyone(members).contains(id) && isWelcome(peer, members)) return () -> admit(id, members);
         }
+        // A removal or replacement that was interrupted.
+        for (String id : Quorum.everyone(members)) {
+            if (book.isRemoved(id) && lossOfMajority(id, members) == null) return () -> leaveOut(id, members);
+        }
         return null;
     }
 
@@ -168,6 +172,7 @@ public final class Membership {
         List<String> former = formerSelves(id, members.getVotersList());
         List<String> voters = without(members.getVotersList(), former);
         voters.add(id);
+        for (String replaced : former) recordRemoval(replaced);
         changeMembers(voters, learners);
         logger.info(
                 "Made {} a voter{}",
@@ -186,18 +191,31 @@ public final class Membership {
         Members members = engine().members();
         String name = view.name(id);
         if (!Quorum.everyone(members).contains(id)) return new Outcome.Refused<>(name + " is not a member");
+        String refusal = lossOfMajority(id, members);
+        if (refusal != null) return new Outcome.Refused<>(refusal);
+        recordRemoval(id);
+        leaveOut(id, members);
+        return new Outcome.Applied<>(name + " is removed; stop it, and take it out of the member lists");
+    }
+
+    /** Why the others could not go on without the node, or null. */
+    private @Nullable String lossOfMajority(String id, Members members) {
         List<String> voters = without(members.getVotersList(), List.of(id));
-        if (voters.isEmpty()) return new Outcome.Refused<>(name + " is the last voter");
+        if (voters.isEmpty()) return view.name(id) + " is the last voter";
         long up = voters.stream()
                 .filter(voter -> network.isUp(voter) && inSync.isFit(voter))
                 .count();
-        if (up < Quorum.majority(voters.size())) {
-            return new Outcome.Refused<>("without " + name + ", " + up + " of " + voters.size()
-                    + " voters would be up and in sync, and a write needs " + Quorum.majority(voters.size()));
-        }
+        if (up >= Quorum.majority(voters.size())) return null;
+        return "without " + view.name(id) + ", " + up + " of " + voters.size()
+                + " voters would be up and in sync, and a write needs " + Quorum.majority(voters.size());
+    }
+
+    private void recordRemoval(String id) throws IOException {
         record(id, Objects.toString(view.address(id), ""), true);
-        changeMembers(voters, without(members.getLearnersList(), List.of(id)));
-        return new Outcome.Applied<>(name + " is removed; stop it, and take it out of the member lists");
+    }
+
+    private void leaveOut(String id, Members members) throws IOException {
+        changeMembers(without(members.getVotersList(), List.of(id)), without(members.getLearnersList(), List.of(id)));
     }
 
     /** Blocks. */

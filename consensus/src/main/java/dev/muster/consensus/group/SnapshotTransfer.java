@@ -112,7 +112,10 @@ public final class SnapshotTransfer {
     public boolean fetch(String leader, long index, BooleanSupplier cancelled) {
         try {
             SnapshotInput in = new SnapshotInput(new Download(leader, cancelled), "the snapshot of node " + leader);
-            if (in.header().getIndex() != index) return false; // it has just been replaced
+            if (in.header().getIndex() != index) {
+                Threads.waitFor(PAUSE_AFTER_FAILURE, cancelled); // it has just been replaced
+                return false;
+            }
             storage.copySnapshot(in.header(), in, section -> true);
             logger.info("Copied a snapshot of {} bytes from node {}", storage.snapshotBytes(), leader);
             failing = false;

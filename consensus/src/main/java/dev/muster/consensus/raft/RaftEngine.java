@@ -173,10 +173,11 @@ public final class RaftEngine implements Engine {
     }
 
     @Override
-    public void replaceDeadLeader(String leader, List<String> votersUp, BooleanSupplier over) {
+    public void nodeDied(String id, List<String> votersUp, BooleanSupplier over) {
+        if (over.getAsBoolean()) return;
         Elections.replaceDeadLeader(
                 node,
-                leader,
+                id,
                 votersUp,
                 () -> over.getAsBoolean() || !node.getNodeState().isActive());
     }

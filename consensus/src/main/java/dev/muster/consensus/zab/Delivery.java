@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * it gets to them, so those that wait for it are on disk and not in a queue.
  */
 final class Delivery {
-    private record News(@Nullable String leader, long epoch, long commitIndex, List<Entry> entries) {}
+    private record News(@Nullable String leader, long epoch, long commitIndex, ZabNode.Committed entries) {}
 
     private final Storage storage;
     private final Replica replica;
@@ -32,6 +32,10 @@ final class Delivery {
     private volatile CompletableFuture<?> saving = completedFuture(null);
     private @Nullable String leader;
     private long epoch;
+    /** This node says that it leads an epoch once it has applied what was committed when it began to. */
+    private long ledEpoch;
+
+    private long inheritedIndex;
 
     Delivery(Storage storage, Replica replica, Scribe scribe, Engine.Events events, Executor background) {
         this.storage = storage;
@@ -66,9 +70,14 @@ final class Delivery {
         News news =
                 gate.look(node -> new News(node.leader(), node.epoch(), node.commitIndex(), node.committedFrom(next)));
         boolean isBehind = news.commitIndex() >= next;
-        if (!storage.nodeId().equals(news.leader())) announce(news.leader(), news.epoch());
-        if (isBehind) apply(news.entries().isEmpty() ? stored(next, news.commitIndex()) : news.entries());
-        if (appliedIndex >= news.commitIndex()) announce(news.leader(), news.epoch());
+        boolean leads = storage.nodeId().equals(news.leader());
+        if (leads && news.epoch() != ledEpoch) {
+            ledEpoch = news.epoch();
+            inheritedIndex = news.commitIndex();
+        }
+        if (!leads) announce(news.leader(), news.epoch());
+        if (isBehind) apply(take(next, news.entries()));
+        if (leads && appliedIndex >= inheritedIndex) announce(news.leader(), news.epoch());
         if (isBehind && saving.isDone() && replica.snapshotIsDue()) saveSnapshot(gate);
         return isBehind;
     }
@@ -80,12 +89,10 @@ final class Delivery {
         events.leaderChanged(newLeader, newEpoch);
     }
 
-    /**
-     * Entries that are not in memory are durable, or a copied snapshot covers them. The log that it replaces may differ
-     * from the leader's, but not up to an index that this node knew to be committed before.
-     */
-    private List<Entry> stored(long firstIndex, long commitIndex) throws IOException {
-        if (storage.snapshot().getIndex() < firstIndex) return scribe.read(firstIndex, commitIndex);
+    /** None if it loaded a copied snapshot instead, or one is just taking the log's place. */
+    private List<Entry> take(long firstIndex, ZabNode.Committed entries) throws IOException {
+        if (!entries.atHand().isEmpty()) return entries.atHand();
+        if (storage.snapshot().getIndex() < firstIndex) return scribe.read(firstIndex, entries.lastInLog());
         replica.loadSnapshot();
         appliedIndex = replica.appliedIndex();
         return List.of();

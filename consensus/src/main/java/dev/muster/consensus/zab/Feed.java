@@ -121,16 +121,25 @@ final class Feed {
     }
 
     private void propose(List<Entry> entries) {
+        int packetBytes = self.limits.packetBytes();
         Broadcast.Builder broadcast = Broadcast.newBuilder();
         int bytes = 0;
         for (Entry entry : entries) {
-            broadcast.addProposals(Proposals.of(entry));
+            int offset = 0;
+            for (; entry.data().size() - offset > packetBytes; offset += packetBytes) {
+                broadcast(broadcast
+                        .addProposals(Proposals.piece(entry, offset, offset + packetBytes))
+                        .setWantsAck(true));
+                broadcast = Broadcast.newBuilder();
+            }
+            broadcast.addProposals(Proposals.piece(entry, offset, entry.data().size()));
             bytes += Limits.bytes(entry);
         }
         sentIndex += entries.size();
         flights.add(new Flight(sentIndex, bytes));
         flyingBytes += bytes;
-        broadcast(broadcast);
+        // Heartbeats wait behind a long run of full packets, which therefore take their place.
+        broadcast(broadcast.setWantsAck(bytes >= packetBytes));
     }
 
     void heartbeat() {

@@ -1,5 +1,6 @@
 package dev.muster.consensus.zab;
 
+import dev.muster.consensus.store.Entry;
 import dev.muster.consensus.zab.wire.Ack;
 import dev.muster.consensus.zab.wire.AckEpoch;
 import dev.muster.consensus.zab.wire.Ballot;
@@ -8,6 +9,7 @@ import dev.muster.consensus.zab.wire.Farewell;
 import dev.muster.consensus.zab.wire.FollowerInfo;
 import dev.muster.consensus.zab.wire.Packet;
 import dev.muster.consensus.zab.wire.Sync;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,7 @@ final class Following implements Role {
     private final Self self;
     private final String leader;
     private final long session;
+    private final Proposals proposals = new Proposals();
     private long sequence;
     private long heardMs;
 
@@ -120,7 +123,8 @@ final class Following implements Role {
 
     private void take(Broadcast broadcast) {
         established = broadcast.getEstablished();
-        if (broadcast.getProposalsCount() > 0) self.history.append(Proposals.entries(broadcast));
+        List<Entry> entries = proposals.take(broadcast);
+        if (!entries.isEmpty()) self.history.append(entries);
         if (matches) self.history.commit(broadcast.getCommitIndex());
         if (!broadcast.getWantsAck()) return;
         // Answers are not numbered, so each heartbeat has the last ones repeated.

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Leading implements Role {
     /** Followers answer heartbeats while their disks work, so only a slow or hopeless discovery meets this limit. */
-    private static final int DISCOVERY_TIMEOUTS = 5;
+    private static final long DISCOVERY_MS = 5000;
 
     private enum Phase {
         CHOOSING_EPOCH,
@@ -226,8 +226,8 @@ final class Leading implements Role {
         Set<String> members = members();
         dismiss(id -> !members.contains(id) || requireNonNull(feeds.get(id)).isSilent());
         if (handover != null && self.hasTimedOut(handover.sinceMs())) handover = null;
-        boolean hopeless = !hasReached(Phase.SYNCHRONISATION)
-                && self.nowMs() - sinceMs > DISCOVERY_TIMEOUTS * self.limits.timeoutMs();
+        boolean hopeless =
+                !hasReached(Phase.SYNCHRONISATION) && self.nowMs() - sinceMs > DISCOVERY_MS + self.limits.timeoutMs();
         if (hopeless || (self.hasTimedOut(sinceMs) && !isMajority(feed -> true))) {
             resign("");
             return;
@@ -238,6 +238,7 @@ final class Leading implements Role {
 
     @Override
     public void lost(String id) {
+        if (handover != null && handover.successor().equals(id)) handover = null;
         dismiss(id::equals);
     }
 

@@ -124,7 +124,10 @@ final class Looking implements Role {
         History history = self.history;
         boolean votes = self.voters().contains(self.id)
                 || history.membersAt(history.committed()).getVotersList().contains(self.id);
-        boolean defers = !successor.isEmpty() && !successor.equals(self.id) && !self.hasTimedOut(sinceMs);
+        boolean defers = !successor.isEmpty()
+                && !successor.equals(self.id)
+                && !gone.contains(successor)
+                && !self.hasTimedOut(sinceMs);
         return votes && !defers && self.writes.areDurable();
     }
 

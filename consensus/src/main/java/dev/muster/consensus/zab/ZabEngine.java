@@ -1,6 +1,7 @@
 package dev.muster.consensus.zab;
 
 import com.google.protobuf.ByteString;
+import dev.muster.cluster.RunningClock;
 import dev.muster.consensus.LogOptions;
 import dev.muster.consensus.core.Engine;
 import dev.muster.consensus.core.Rejection;
@@ -21,7 +22,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +34,7 @@ public final class ZabEngine implements Engine {
     private final Limits limits;
     private final Scribe scribe;
     private final Delivery delivery;
+    private final RunningClock clockMs;
     private final Gate gate;
 
     /** Registers ZAB's channel, so there is one factory for a network. */
@@ -79,13 +80,14 @@ public final class ZabEngine implements Engine {
         this.limits = limits;
         this.scribe = scribe;
         this.delivery = delivery;
-        LongSupplier clockMs = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+        clockMs = new RunningClock(() -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()), limits.timeoutMs() / 2);
         long random = ThreadLocalRandom.current().nextLong();
         gate = new Gate(new ZabNode(stored, limits, new World(), clockMs, random), events::failed, delivery::wake);
     }
 
     private void tickLater() {
         threads.after(TimeUnit.MILLISECONDS.toNanos(limits.tickMs()), () -> {
+            clockMs.tick();
             gate.tell(ZabNode::tick);
             if (!gate.isClosed()) tickLater();
         });
@@ -139,8 +141,8 @@ public final class ZabEngine implements Engine {
     }
 
     @Override
-    public void replaceDeadLeader(String leader, List<String> votersUp, BooleanSupplier over) {
-        gate.tell(node -> node.lost(leader));
+    public void nodeDied(String id, List<String> votersUp, BooleanSupplier over) {
+        gate.tell(node -> node.lost(id));
     }
 
     @Override
@@ -167,7 +169,7 @@ public final class ZabEngine implements Engine {
                 try {
                     List<Entry> entries = scribe.read(read.firstIndex(), read.lastIndex());
                     gate.tell(node -> node.loaded(read, entries));
-                } catch (IOException e) {
+                } catch (IOException | RuntimeException | Error e) {
                     gate.fail(e);
                 }
             });

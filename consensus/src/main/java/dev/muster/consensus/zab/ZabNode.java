@@ -137,9 +137,18 @@ final class ZabNode {
         return self.history.committed();
     }
 
-    /** Some committed entries from that index on, or none if the first is to be had from the log or the snapshot. */
-    List<Entry> committedFrom(long index) {
-        return index > commitIndex() ? List.of() : self.history.recent(index, commitIndex());
+    /**
+     * Where the committed entries from an index on are to be had.
+     *
+     * @param atHand some of them, or none if the first is only in the log or the snapshot
+     * @param lastInLog how far the log may be read. Beyond it there can be a dead leader's entries, about to be truncated
+     */
+    record Committed(List<Entry> atHand, long lastInLog) {}
+
+    Committed committedFrom(long index) {
+        return new Committed(
+                index > commitIndex() ? List.of() : self.history.recent(index, commitIndex()),
+                Math.min(commitIndex(), self.history.durable()));
     }
 
     Members members() {

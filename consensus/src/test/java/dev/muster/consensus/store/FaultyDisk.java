@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** A disk that can be full, fail its syncs or hang in them. */
 public final class FaultyDisk extends Disk {
     public volatile boolean full;
     public volatile boolean failing;
+    public volatile int syncMs;
     public volatile CompletableFuture<Boolean> syncGate = CompletableFuture.completedFuture(true);
     public final AtomicInteger syncs = new AtomicInteger();
 
@@ -23,6 +26,7 @@ public final class FaultyDisk extends Disk {
     @Override
     protected void sync(FileChannel file) throws IOException {
         syncGate.join();
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(syncMs));
         if (failing) throw new IOException("Input/output error");
         syncs.incrementAndGet();
     }

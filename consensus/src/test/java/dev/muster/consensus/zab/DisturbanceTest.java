@@ -67,6 +67,28 @@ class DisturbanceTest extends Story {
     }
 
     @Test
+    void anEntryThatTravelsForLongerThanTheTimeoutCausesNoElection() {
+        start("1", "2", "3");
+        cluster.bytesPerMs = 5;
+        String large = "x".repeat(15_000);
+        propose("3", large);
+        settle();
+        expectCommitted();
+        settle();
+        expectCommitted(large);
+        expectLeader("3", 1, "1", "2");
+    }
+
+    @Test
+    void aSuccessorThatDiesIsNotWaitedFor() {
+        start("1", "2", "3");
+        cluster.node("3").node.handOver("1");
+        cluster.kill("1");
+        cluster.advance(50);
+        expectLeader("3", 2, "2");
+    }
+
+    @Test
     void aFollowerWhoseDiskHangsIsSentAWindowAndNoMore() {
         start("1", "2", "3");
         cluster.node("1").diskHangs = true;

@@ -2,6 +2,10 @@ package dev.muster.consensus.zab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.consensus.zab.wire.Ballot;
+import dev.muster.consensus.zab.wire.Lead;
+import dev.muster.consensus.zab.wire.Packet;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -92,7 +96,7 @@ class ElectionAndRecoveryTest extends Story {
     }
 
     @Test
-    void aLeaderThatWakesFromAPauseIsRefusedByItsEpoch() {
+    void aLeaderThatWakesFromAPauseCommitsNothingAndFollows() {
         start("1", "2", "3");
         cluster.node("3").pausedUntilMs = cluster.nowMs + 3000;
         settle();
@@ -104,6 +108,32 @@ class ElectionAndRecoveryTest extends Story {
         settle();
         expectLeader("2", 2, "1", "3");
         expectCommitted("fresh");
+    }
+
+    @Test
+    void anOldLeaderIsRefusedByItsEpochEvenByANodeThatHasNoOther() {
+        start("1", "2", "3");
+        cluster.node("3").pausedUntilMs = cluster.nowMs + 60_000;
+        settle();
+        expectLeader("2", 2, "1");
+        cluster.kill("2");
+        cluster.advance(50);
+        expectNoLeader("1");
+
+        Ballot.Builder invitation = Ballot.newBuilder()
+                .setAcceptedEpoch(1)
+                .setHearsYou(true)
+                .setLead(Lead.newBuilder().setEpoch(1).setDiscovered(true));
+        List<Packet> answers = new ArrayList<>();
+        cluster.onSend = answers::add;
+        cluster.node("1")
+                .node
+                .receive("3", Packet.newBuilder().setBallot(invitation).build());
+        assertThat(answers).singleElement().matches(answer -> answer.getBallot().getAcceptedEpoch() == 2);
+
+        expectLeader("3", 1);
+        cluster.node("3").node.receive("1", answers.get(0));
+        expectNoLeader("3");
     }
 
     @Test

@@ -83,7 +83,7 @@ final class Invariants {
     private void committedBy(SimNode leader) {
         ZabNode zab = leader.node;
         while (commitIndex() < zab.commitIndex()) {
-            List<Entry> atHand = zab.committedFrom(commitIndex() + 1);
+            List<Entry> atHand = zab.committedFrom(commitIndex() + 1).atHand();
             commit(atHand.isEmpty() ? leader.disk.read(commitIndex() + 1) : atHand.get(0));
         }
         Entry last = entry(commitIndex());
@@ -121,6 +121,12 @@ final class Invariants {
     void loaded(SnapshotHeader snapshot) {
         Violation.unless(
                 entry(snapshot.getIndex()).term() == snapshot.getTerm(), "agreement: a snapshot of another history");
+        for (long index = snapshot.getIndex(); index > base; index--) {
+            if (entry(index).kind() != Entry.Kind.MEMBERS) continue;
+            Violation.unless(
+                    entry(index).members().equals(snapshot.getMembers()), "agreement: a snapshot with other members");
+            return;
+        }
     }
 
     void checkDisk(SimDisk disk) {

@@ -15,6 +15,8 @@ enum Planted {
     FORGET_PROMISE,
     /** A follower keeps what only a dead leader held. */
     SKIP_TRUNCATION,
+    /** Committed entries are read from a log that is still to be truncated. */
+    APPLY_STALE_TAIL,
     /** The election and discovery take every history for as recent as any other. */
     IGNORE_ZXID;
 

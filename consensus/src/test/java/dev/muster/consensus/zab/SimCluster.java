@@ -11,6 +11,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Simulated nodes, their network and their time. Everything follows from the seed. */
@@ -39,10 +40,13 @@ final class SimCluster {
     int entriesPerSnapshot = Integer.MAX_VALUE;
     int longestDiskMs = 1;
     int longestNetworkMs = 1;
+    /** Zero for no limit. */
+    int bytesPerMs;
     /** Of packets: half of them are lost, and half come much too late. */
     double mishaps;
 
     BiConsumer<SimNode, Write> onWrite = (node, write) -> {};
+    Consumer<Packet> onSend = packet -> {};
     long nowMs;
 
     private final Map<String, SimNode> nodes = new TreeMap<>();
@@ -148,11 +152,13 @@ final class SimCluster {
     }
 
     void send(SimNode from, String to, Packet packet) {
+        onSend.accept(packet);
         Link link = link(from.id, to);
         SimNode receiver = node(to);
         boolean mishap = mishaps > 0 && random.nextDouble() < mishaps;
         if (link.cut || (mishap && random.nextBoolean())) return;
         link.lastArrivalMs = Math.max(link.lastArrivalMs, nowMs + 1 + random.nextInt(longestNetworkMs));
+        if (bytesPerMs > 0) link.lastArrivalMs += packet.getSerializedSize() / bytesPerMs;
         long delayMs = link.lastArrivalMs - nowMs + (mishap ? random.nextLong(3 * TIMEOUT_MS) : 0);
         // A packet outlives a restart of its receiver, which a connection would not let it.
         later(

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.LongStream;
 
 /** What is durable on one simulated node. */
 final class SimDisk {
@@ -32,6 +34,14 @@ final class SimDisk {
 
     Entry read(long index) {
         return index < first || index > last() ? null : log.get((int) (index - first));
+    }
+
+    /** As far as the log has them. */
+    List<Entry> read(long firstIndex, long lastIndex) {
+        return LongStream.rangeClosed(firstIndex, lastIndex)
+                .mapToObj(this::read)
+                .takeWhile(Objects::nonNull)
+                .toList();
     }
 
     boolean holds(long index, long epoch) {

@@ -5,7 +5,6 @@ import dev.muster.consensus.store.Entry;
 import dev.muster.consensus.zab.wire.Packet;
 import dev.muster.consensus.zab.wire.Recency;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
@@ -88,7 +87,7 @@ final class SimNode implements Effects {
         cluster.invariants.check(this);
         if (!applying && appliedIndex < node.commitIndex()) {
             applying = true;
-            later(cluster.diskDelayMs(), this::apply);
+            later(cluster.random.nextLong(cluster.diskDelayMs() + 1), this::applyCommitted);
         }
     }
 
@@ -109,21 +108,31 @@ final class SimNode implements Effects {
         });
     }
 
-    private void apply() {
+    private void applyCommitted() {
         applying = false;
         while (appliedIndex < node.commitIndex()) {
-            List<Entry> atHand = node.committedFrom(appliedIndex + 1);
-            if (atHand.isEmpty() && disk.snapshot.getIndex() > appliedIndex) {
+            ZabNode.Committed committed = node.committedFrom(appliedIndex + 1);
+            if (!committed.atHand().isEmpty()) {
+                committed.atHand().forEach(this::apply);
+            } else if (disk.snapshot.getIndex() > appliedIndex) {
                 cluster.invariants.loaded(disk.snapshot);
                 appliedIndex = disk.snapshot.getIndex();
-                continue;
+            } else {
+                long lastIndex =
+                        cluster.planted == Planted.APPLY_STALE_TAIL ? node.commitIndex() : committed.lastInLog();
+                List<Entry> stored = disk.read(appliedIndex + 1, lastIndex);
+                Violation.unless(
+                        !stored.isEmpty(), "durability: a committed entry is nowhere on a node that knows of it");
+                stored.forEach(this::apply);
             }
-            Entry entry = atHand.isEmpty() ? disk.read(appliedIndex + 1) : atHand.get(0);
-            cluster.invariants.applied(++appliedIndex, entry);
-            if (disk.holds(appliedIndex, entry.term()) && appliedIndex <= disk.last())
-                disk.watermark = Math.max(disk.watermark, appliedIndex);
         }
         if (!saving && appliedIndex - disk.snapshot.getIndex() >= cluster.entriesPerSnapshot) saveSnapshot();
+    }
+
+    private void apply(Entry entry) {
+        cluster.invariants.applied(++appliedIndex, entry);
+        if (disk.holds(appliedIndex, entry.term()) && appliedIndex <= disk.last())
+            disk.watermark = Math.max(disk.watermark, appliedIndex);
     }
 
     private void saveSnapshot() {
@@ -217,10 +226,8 @@ final class SimNode implements Effects {
     @Override
     public void read(Read read) {
         later(cluster.diskDelayMs(), () -> {
-            List<Entry> entries = new ArrayList<>();
-            long lastIndex = Math.min(read.lastIndex(), read.firstIndex() + cluster.random.nextInt(20));
-            for (long index = read.firstIndex(); index <= lastIndex && disk.read(index) != null; index++)
-                entries.add(disk.read(index));
+            List<Entry> entries = disk.read(
+                    read.firstIndex(), Math.min(read.lastIndex(), read.firstIndex() + cluster.random.nextInt(20)));
             cluster.count("Read");
             node.loaded(read, entries);
         });

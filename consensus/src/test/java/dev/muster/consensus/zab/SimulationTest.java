@@ -44,10 +44,11 @@ class SimulationTest {
         "ACKNOWLEDGE_BEFORE_EPOCH, durability: no majority has synced a committed entry",
         "FORGET_PROMISE,           agreement: two leaders of one epoch",
         "SKIP_TRUNCATION,          cannot come after entry",
+        "APPLY_STALE_TAIL,         agreement: two entries are applied at one index",
         "IGNORE_ZXID,              durability: a disk shows an epoch without what was committed before it"
     })
     void aPlantedFaultIsCaught(Planted fault, String violation) {
-        assertThat(LongStream.rangeClosed(1, 100)
+        assertThat(LongStream.rangeClosed(1, 300)
                         .anyMatch(seed -> failure(seed, fault).contains(violation)))
                 .isTrue();
     }

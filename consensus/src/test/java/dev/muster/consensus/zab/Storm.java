@@ -91,7 +91,8 @@ final class Storm {
     private void actOnLeaders() {
         for (SimNode node : nodes) {
             if (node.pausedUntilMs > cluster.nowMs) continue;
-            for (int i = random.nextInt(3); i > 0 && node.leads(); i--) cluster.propose(node, "p" + serial++);
+            for (int i = random.nextInt(3); i > 0 && node.leads(); i--)
+                cluster.propose(node, "p".repeat(random.nextInt(20) == 0 ? 1500 : 1) + serial++);
             if (node.leads() && wanted != null && !wanted.equals(node.node.members()))
                 node.step(() -> node.node.stepToward(wanted));
         }
