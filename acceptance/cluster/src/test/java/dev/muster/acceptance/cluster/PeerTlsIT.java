@@ -31,7 +31,7 @@ class PeerTlsIT extends Drill {
             cluster.start();
             Node first = cluster.node(0);
             Node odd = cluster.node(2);
-            String large = "x".repeat(2_000_000);
+            String large = "x".repeat(300_000); // many TLS records, and more than one write
             // Cold nodes are slow to encrypt this much, and on a busy machine that costs an election.
             eventually(() -> first.api().publish("large", large));
             eventually(() -> assertThat(odd.api().read("large")).isEqualTo(large));
