@@ -76,7 +76,6 @@ final class EtcdRecipe {
         // Nacos's gRPC port is one below the peer port, which is where etcd's client port usually is.
         if (!own.has(PortSetting.GRPC)) set(PortSetting.GRPC, false);
         if (!own.has(ConsoleSetting.ENABLED) && !own.has(ConsoleSetting.PORT)) set(ConsoleSetting.ENABLED, false);
-        if (!own.has(NodeSetting.SECRET_KEY)) set(NodeSetting.SECRET_KEY, "muster");
         return settings;
     }
 

@@ -53,16 +53,16 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
                 && Stream.of(ZooKeeperSetting.values()).noneMatch(settings::has);
     }
 
-    /** Empty unless both the key and the value are set. */
+    /** Empty unless the value is set. */
     public static Optional<PeerSecret> secret(Settings settings) {
-        if (!settings.has(NodeSetting.SECRET_KEY) || !settings.has(NodeSetting.SECRET_VALUE)) return Optional.empty();
+        if (!settings.has(NodeSetting.SECRET_VALUE)) return Optional.empty();
         if (EXAMPLE_SECRETS.contains(settings.text(NodeSetting.SECRET_VALUE, "").toLowerCase(Locale.ROOT))) {
             throw new SettingException(settings.origin(NodeSetting.SECRET_VALUE)
                     + " is one of Nacos's examples, with which anybody could pose as a node; make one with"
                     + " `openssl rand -base64 32`, and give it to every node");
         }
-        return Optional.of(
-                new PeerSecret(settings.text(NodeSetting.SECRET_KEY, ""), settings.text(NodeSetting.SECRET_VALUE, "")));
+        return Optional.of(new PeerSecret(
+                settings.text(NodeSetting.SECRET_KEY, "muster"), settings.text(NodeSetting.SECRET_VALUE, "")));
     }
 
     /** Null if neither the file nor the setting names a node. */
