@@ -1,8 +1,10 @@
 package dev.muster.server.cli;
 
 import dev.muster.server.node.Node;
+import dev.muster.server.settings.Home;
 import dev.muster.server.settings.NodeSetting;
 import dev.muster.server.settings.NodeSettings;
+import dev.muster.server.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +28,14 @@ public final class ServerCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (mode != null) options.flags.put(NodeSetting.MODE.key(), mode);
+        return run(options.home(), options.settings());
+    }
+
+    static int run(Home home, Settings settings) throws IOException, InterruptedException {
         // By default the JVM would find a peer that has moved half a minute late.
         java.security.Security.setProperty("networkaddress.cache.ttl", "5");
         java.security.Security.setProperty("networkaddress.cache.negative.ttl", "1");
-        Node node = new Node(NodeSettings.from(options.home(), options.settings()));
+        Node node = new Node(NodeSettings.from(home, settings));
         return UntilSignalled.run(node::start, node::close);
     }
 }

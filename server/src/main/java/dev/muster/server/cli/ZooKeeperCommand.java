@@ -26,13 +26,7 @@ public final class ZooKeeperCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        var recipe = new ZooRecipe(file);
-        var server = new ServerCommand();
-        server.options.path = recipe.home();
-        Map<String, String> flags = server.options.flags;
-        flags.putAll(recipe.musterLines());
-        flags.putAll(given);
-        flags.putAll(recipe.settings(server.options.settings()));
-        return server.call();
+        var recipe = new ZooRecipe(file, System.getProperties(), System.getenv(), given);
+        return ServerCommand.run(recipe.home(), recipe.settings());
     }
 }

@@ -58,6 +58,18 @@ public final class Settings {
         return settings;
     }
 
+    /** The lines of another file, which give what is not given yet. */
+    void fallBackOn(Map<String, String> values, String place) {
+        Map<Setting, Given> stronger = Map.copyOf(given);
+        take(values, place, value -> value);
+        given.putAll(stronger);
+    }
+
+    /** A value that follows from another program's setting, which {@code origin} names. */
+    void fallBackOn(Setting setting, String value, String origin) {
+        given.putIfAbsent(setting, new Given(value, origin, null));
+    }
+
     /** Every environment variable that gives a setting. */
     public static Set<String> variables() {
         return Setting.all().stream()

@@ -18,6 +18,25 @@ import java.util.regex.Pattern;
  * be refused. Letter case makes no difference in a key, and mistakes throw {@link SettingException}.
  */
 final class ZooCfg {
+    /** Lines that tune ZooKeeper's insides, or that ask for what Muster does anyway. */
+    private static final Pattern HARMLESS = Pattern.compile(
+            String.join(
+                    "|",
+                    "(initLimit|syncLimit|electionAlg|electionPortBindRetry|cnxTimeout|quorumCnxnTimeoutMs|tcpKeepAlive"
+                            + "|standaloneEnabled|version|snapCount|snapSizeLimitInKb|txnLogSizeLimitInKb|preAllocSize"
+                            + "|forceSync|fsync\\.warningthresholdms|syncEnabled|flushDelay|maxBatchSize|snapshotSizeFactor"
+                            + "|globalOutstandingLimit|commitLogCount|clientPortListenBacklog|digest\\.enabled"
+                            + "|serverCnxnFactory|clientCnxnSocket|jaasLoginRenew|extendedTypesEnabled|fips-mode"
+                            + "|(autopurge|snapshot|nio|netty|commitProcessor|leader|learner)\\.[\\w.]+"
+                            + "|quorum\\.cnxn\\.threads\\.size|admin\\.server(Port|Address)|localSessions(Upgrading)?Enabled"
+                            + "|ssl\\.(quorum\\.)?trustStore\\.password|ssl\\.hostnameVerification)=.*",
+                    "(admin\\.enableServer|reconfigEnabled|readonlymode\\.enabled|(client\\.)?portUnification"
+                            + "|audit\\.enable|quorum\\.auth\\.\\w+|ssl\\.clientHostnameVerification)=false",
+                    "peerType=participant|leaderServes=yes|skipACL=no",
+                    "ssl\\.quorum\\.(hostnameVerification=true|clientAuth=need)",
+                    "authProvider\\.\\w+=org\\.apache\\.zookeeper\\.server\\.auth\\.(SASL|X509)AuthenticationProvider"),
+            Pattern.CASE_INSENSITIVE);
+
     private final Path file;
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> asked = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -85,19 +104,24 @@ final class ZooCfg {
     }
 
     /** Refuses, by name, every key that was never asked for, unless its whole line, as {@code key=value}, is harmless. */
-    void refuseTheRest(Pattern harmless) {
+    void refuseTheRest() {
         List<String> refused = values.keySet().stream()
                 .filter(key -> !asked.contains(key)
-                        && !harmless.matcher(key + "=" + values.get(key)).matches())
+                        && !HARMLESS.matcher(key + "=" + values.get(key)).matches())
                 .toList();
         if (refused.isEmpty()) return;
         throw new SettingException("Muster cannot honour what " + file + " says for " + String.join(", ", refused)
                 + "; docs/zookeeper-migrating.md tells what takes its place");
     }
 
+    /** Where the file's keys are, for messages. */
+    String place() {
+        return "in " + file;
+    }
+
     /** Not for secrets: the message shows the value. */
     SettingException wrong(String key, String problem) {
-        return new SettingException(key + " in " + file + (has(key) ? " is '" + values.get(key) + "'" : " is not set")
+        return new SettingException(key + " " + place() + (has(key) ? " is '" + values.get(key) + "'" : " is not set")
                 + ", but " + problem);
     }
 }

@@ -7,11 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Turns a zoo.cfg and its myid into Muster's settings. Mistakes throw {@link SettingException}. */
@@ -21,65 +20,72 @@ public final class ZooRecipe {
 
     private static final int MAX_PORT = 65_535;
     private static final String EVERY_ADDRESS = "0.0.0.0";
-
-    /** Lines that tune ZooKeeper's insides, or that ask for what Muster does anyway. */
-    private static final Pattern HARMLESS = Pattern.compile(
-            String.join(
-                    "|",
-                    "(initLimit|syncLimit|electionAlg|cnxTimeout|tcpKeepAlive|standaloneEnabled|version|autopurge\\.\\w+"
-                            + "|snapCount|snapSizeLimitInKb|preAllocSize|forceSync|fsync\\.warningthresholdms|syncEnabled"
-                            + "|globalOutstandingLimit|commitLogCount|snapshot\\.trust\\.empty|clientPortListenBacklog"
-                            + "|serverCnxnFactory|jaasLoginRenew|extendedTypesEnabled|admin\\.serverPort|admin\\.serverAddress"
-                            + "|localSessions(Upgrading)?Enabled)=.*",
-                    "(admin\\.enableServer|reconfigEnabled|readonlymode\\.enabled|portUnification|audit\\.enable"
-                            + "|quorum\\.auth\\.\\w+)=false",
-                    "peerType=participant|leaderServes=yes|skipACL=no",
-                    "authProvider\\.\\w+=org\\.apache\\.zookeeper\\.server\\.auth\\.(SASL|X509)AuthenticationProvider"),
-            Pattern.CASE_INSENSITIVE);
+    private static final String SASL_REQUIRED = "sessionRequireClientSASLAuth";
+    private static final String JAAS_PROPERTY = "java.security.auth.login.config";
+    private static final String MYID_RULE = " must hold the N of this node's server.N line, and nothing else";
 
     private final ZooCfg config;
-    private final Map<String, String> settings = new LinkedHashMap<>();
+    private final Properties jvm;
+    private final Home home;
+    private final Settings settings;
 
-    public ZooRecipe(Path file) throws IOException {
+    /** The flags beat the environment, that beats Muster's own lines in the file, and those beat ZooKeeper's. */
+    public ZooRecipe(Path file, Properties jvm, Map<String, String> environment, Map<String, String> flags)
+            throws IOException {
+        this.jvm = jvm;
         config = new ZooCfg(file);
+        home = chooseHome();
+        settings = Settings.load(home.properties(), environment, flags);
+        settings.fallBackOn(
+                config.keysLike("(muster|nacos)\\..*").stream()
+                        .collect(Collectors.toMap(key -> key, key -> config.text(key, ""))),
+                config.place());
+        refuseJvmFlags();
+        addresses();
+        limits();
+        logins();
+        tls();
+        config.refuseTheRest();
+        set(PortSetting.GRPC, false);
+        set(ConsoleSetting.ENABLED, settings.has(ConsoleSetting.PORT));
+    }
+
+    public Home home() {
+        return home;
+    }
+
+    public Settings settings() {
+        return settings;
     }
 
     /** Muster keeps everything in one folder, so that is on the disk which was chosen for the log. */
-    public Path home() {
+    private Home chooseHome() {
         Path data = config.path("dataDir");
-        Path home = config.has("dataLogDir") ? config.path("dataLogDir") : data;
-        for (Path folder : List.of(data, home)) {
+        Path chosen = config.has("dataLogDir") ? config.path("dataLogDir") : data;
+        for (Path folder : List.of(data, chosen)) {
             if (Files.exists(folder.resolve("version-2"))) {
                 throw new SettingException(folder + " holds ZooKeeper's own data, which Muster cannot read; choose an"
                         + " empty folder, and copy the znodes with `muster import zookeeper`");
             }
         }
-        if (!home.equals(data) && Files.exists(new Home(data).data()))
+        if (!chosen.equals(data) && Files.exists(new Home(data).data()))
             throw config.wrong(
                     "dataLogDir", "this node's data is in " + new Home(data).data() + "; move that folder there");
-        return home;
+        return new Home(chosen);
     }
 
-    /** The lines that begin with {@code muster.} or {@code nacos.}. */
-    public Map<String, String> musterLines() {
-        return config.keysLike("(muster|nacos)\\..*").stream()
-                .collect(Collectors.toMap(key -> key, key -> config.text(key, "")));
+    /** Whoever brings ZooKeeper's flags along counts on them, and some decide who is let in. */
+    private void refuseJvmFlags() {
+        String unread = jvm.stringPropertyNames().stream()
+                .filter(name -> name.matches("(zookeeper|znode|jute)\\..*"))
+                .sorted()
+                .collect(Collectors.joining(", -D"));
+        if (unread.isEmpty()) return;
+        throw new SettingException("Muster does not read -D" + unread + "; write each as a line " + config.place()
+                + ", with no \"zookeeper.\" before it, or leave it out");
     }
 
-    /** What ZooKeeper's keys come to, but for the settings that the operator has given in Muster's {@code own} words. */
-    public Map<String, String> settings(Settings own) throws IOException {
-        addresses(own);
-        limits();
-        security();
-        config.refuseTheRest(HARMLESS);
-        set(PortSetting.GRPC, false);
-        set(NodeSetting.SECRET_KEY, "muster");
-        set(ConsoleSetting.ENABLED, own.has(ConsoleSetting.PORT));
-        Setting.all().stream().filter(own::has).forEach(setting -> settings.remove(setting.key()));
-        return settings;
-    }
-
-    private void addresses(Settings own) throws IOException {
+    private void addresses() throws IOException {
         List<ZooServer> servers = ZooServer.all(config);
         ZooServer self = servers.isEmpty() ? null : servers.size() == 1 ? servers.get(0) : self(servers);
         int port = config.number("clientPort", MAX_PORT);
@@ -94,15 +100,15 @@ public final class ZooRecipe {
         String secureHost = config.text("secureClientPortAddress", host);
         if (port != 0 && !secureHost.equals(host))
             throw config.wrong("secureClientPortAddress", "both ports listen on " + host);
-        set(ZooKeeperSetting.PORT, port);
-        set(ZooKeeperSetting.SECURE_PORT, securePort);
-        set(ZooKeeperSetting.BIND, secureHost);
+        set(ZooKeeperSetting.PORT, port, "clientPort");
+        set(ZooKeeperSetting.SECURE_PORT, securePort, "secureClientPort");
+        set(ZooKeeperSetting.BIND, secureHost, "the client port's address");
 
         boolean everywhere = config.isOn("quorumListenOnAllIPs");
         if (self == null || servers.size() == 1) {
             int client = port == 0 ? securePort : port;
             int main = client - MAIN_BELOW_CLIENT_PORT;
-            if ((main < 1 || main == securePort) && !own.has(NodeSetting.MAIN_PORT))
+            if ((main < 1 || main == securePort) && !settings.has(NodeSetting.MAIN_PORT))
                 throw new SettingException(
                         "the client ports leave no room for the main port; set " + NodeSetting.MAIN_PORT.key());
             set(NodeSetting.MODE, "standalone");
@@ -110,28 +116,27 @@ public final class ZooRecipe {
             return;
         }
         if (everywhere || self.isWildcard()) set(NodeSetting.BIND, EVERY_ADDRESS);
-        cluster(own, servers, self, List.of(port, securePort));
+        cluster(servers, self, List.of(port, securePort));
     }
 
     private ZooServer self(List<ZooServer> servers) throws IOException {
         Path file = config.path("dataDir").resolve("myid");
         String id = TextFile.read(file)
-                .orElse("")
+                .orElseThrow(() -> new SettingException(file + " does not exist; it" + MYID_RULE))
                 .strip()
                 .lines()
                 .findFirst()
                 .orElse("")
                 .strip();
-        if (!id.matches("\\d{1,18}"))
-            throw new SettingException(file + " must hold the N of this node's server.N line");
+        if (!id.matches("\\d{1,18}")) throw new SettingException(file + MYID_RULE);
         return servers.stream()
                 .filter(server -> server.id() == Long.parseLong(id))
                 .findFirst()
                 .orElseThrow(() -> config.wrong("server." + id, file + " says that it is this node"));
     }
 
-    private void cluster(Settings own, List<ZooServer> servers, ZooServer self, List<Integer> clientPorts) {
-        String ownHost = self.isWildcard() ? own.text(NodeSetting.OWN_ADDRESS, "") : self.host();
+    private void cluster(List<ZooServer> servers, ZooServer self, List<Integer> clientPorts) {
+        String ownHost = self.isWildcard() ? settings.text(NodeSetting.OWN_ADDRESS, "") : self.host();
         if (ownHost.isEmpty())
             throw config.wrong(
                     self.key(), "Muster must know the name that the other nodes dial; write that in its place");
@@ -151,7 +156,7 @@ public final class ZooRecipe {
             }
             members.add(member.toString());
         }
-        if (!own.has(NodeSetting.SECRET_VALUE)) {
+        if (!settings.has(NodeSetting.SECRET_VALUE)) {
             throw new SettingException(
                     "an ensemble needs a secret that its nodes share: make one with `openssl rand -hex 32`,"
                             + " and add it to every zoo.cfg as muster.peer.secret, or set MUSTER_PEER_SECRET");
@@ -183,13 +188,25 @@ public final class ZooRecipe {
         copy("4lw.commands.whitelist", ZooKeeperSetting.FOUR_LETTER_WORDS);
     }
 
-    private void security() {
+    private void logins() {
         copy("DigestAuthenticationProvider.superDigest", ZooKeeperSetting.SUPER_DIGEST);
-        copy("superUser", ZooKeeperSetting.SUPER_USER);
-        if (config.has("requireClientAuthScheme") || config.isOn("sessionRequireClientSASLAuth"))
-            set(ZooKeeperSetting.AUTH, "required");
-        String jaas = System.getProperty("java.security.auth.login.config");
-        if (jaas != null) set(ZooKeeperSetting.JAAS_FILE, Path.of(jaas).toAbsolutePath());
+        List<String> superUsers = config.keysLike("superUser(\\..+)?|X509AuthenticationProvider\\.superUser");
+        if (superUsers.size() > 1)
+            throw config.wrong(superUsers.get(1), "Muster has one super user, and " + superUsers.get(0) + " names it");
+        superUsers.forEach(key -> copy(key, ZooKeeperSetting.SUPER_USER));
+        boolean required = config.isOn(SASL_REQUIRED);
+        if (required && settings.word(ZooKeeperSetting.AUTH, "required", "open").equals("open"))
+            throw settings.wrong(ZooKeeperSetting.AUTH, SASL_REQUIRED + " " + config.place() + " asks for a login");
+        // ZooKeeper 3.9 ignores this key, so a working ensemble may have it and yet be open.
+        if (config.has("requireClientAuthScheme") || required) set(ZooKeeperSetting.AUTH, "required");
+        String jaas = jvm.getProperty(JAAS_PROPERTY);
+        if (jaas != null) {
+            settings.fallBackOn(
+                    ZooKeeperSetting.JAAS_FILE, Path.of(jaas).toAbsolutePath().toString(), "-D" + JAAS_PROPERTY);
+        }
+    }
+
+    private void tls() {
         if (config.number("secureClientPort", MAX_PORT) != 0) {
             keyStore(
                     "ssl.",
@@ -197,7 +214,7 @@ public final class ZooRecipe {
                     ZooKeeperSetting.TLS_KEY_FILE,
                     ZooKeeperSetting.TLS_KEY_PASSWORD);
             String clientAuth = config.text("ssl.clientAuth", "need");
-            set(ZooKeeperSetting.TLS_CLIENT_AUTH, clientAuth);
+            set(ZooKeeperSetting.TLS_CLIENT_AUTH, clientAuth, "ssl.clientAuth");
             if (!clientAuth.equalsIgnoreCase("none") || config.has("ssl.trustStore.location"))
                 set(ZooKeeperSetting.TLS_TRUSTED_CA_FILE, pem("ssl.trustStore."));
         }
@@ -219,22 +236,29 @@ public final class ZooRecipe {
     private Path pem(String store) {
         Path file = config.path(store + "location");
         String type = config.text(store + "type", file.toString().replaceFirst(".*\\.", ""));
-        if (!type.equalsIgnoreCase("pem"))
+        if (!type.equalsIgnoreCase("pem")) {
             throw config.wrong(
-                    store + "location", "Muster reads only PEM; docs/zookeeper-migrating.md shows how to convert it");
+                    store + (config.has(store + "type") ? "type" : "location"),
+                    "Muster reads only PEM; docs/zookeeper-migrating.md shows how to convert the store");
+        }
         return file;
     }
 
     private void copyNumber(String key, Setting setting) {
         int number = config.number(key, Integer.MAX_VALUE);
-        if (number != 0) set(setting, number);
+        if (number != 0) set(setting, number, key);
     }
 
     private void copy(String key, Setting setting) {
-        if (config.has(key)) set(setting, config.text(key, ""));
+        if (config.has(key)) set(setting, config.text(key, ""), key);
     }
 
     private void set(Setting setting, Object value) {
-        settings.put(setting.key(), value.toString());
+        set(setting, value, "the " + setting.key() + " that follows from the keys");
+    }
+
+    /** {@code blamed} is what a message about the value calls it. */
+    private void set(Setting setting, Object value, String blamed) {
+        settings.fallBackOn(setting, value.toString(), blamed + " " + config.place());
     }
 }

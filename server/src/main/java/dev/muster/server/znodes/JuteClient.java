@@ -29,6 +29,7 @@ import org.apache.zookeeper.proto.ConnectRequest;
 import org.apache.zookeeper.proto.ConnectResponse;
 import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.proto.RequestHeader;
+import org.jspecify.annotations.Nullable;
 
 /** A session with one server of ZooKeeper's protocol. It sets no watch and never reconnects. One thread; it blocks. */
 public final class JuteClient implements Closeable {
@@ -44,6 +45,7 @@ public final class JuteClient implements Closeable {
     private final DataInputStream in;
     private final ConnectResponse session = new ConnectResponse();
     private final ByteBuf unsent = Unpooled.buffer();
+    private @Nullable String user;
     private int xid;
     private long zxid;
 
@@ -108,6 +110,14 @@ public final class JuteClient implements Closeable {
     public void logIn(String user, String password) throws IOException {
         if (!auth("digest", (user + ":" + password).getBytes(UTF_8)))
             throw new IOException(address + " takes no digest login");
+        this.user = user;
+    }
+
+    /** What to do when the server keeps something from this client. A digest login succeeds with any password. */
+    String remedy() {
+        return user == null
+                ? "log in as its super user with --from-user"
+                : "either the password of " + user + " is wrong, or that is not its super user";
     }
 
     /** Becomes a super user of Muster. */

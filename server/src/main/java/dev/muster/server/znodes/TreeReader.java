@@ -29,8 +29,6 @@ final class TreeReader {
     /** A batch's requests fit the sockets' buffers, so that sending them never waits for the replies to be read. */
     private static final int BATCH_PATH_CHARS = 8 << 10;
 
-    private static final String LOGIN_HINT = "; log in as its super user with --from-user";
-
     private final JuteClient server;
 
     interface Visitor {
@@ -84,7 +82,8 @@ final class TreeReader {
             GetACLResponse acl = receive(path, new GetACLResponse());
             if (data == null || acl == null) continue;
             if (acl.getAcl().stream().anyMatch(TreeReader::isMasked))
-                throw new IOException(server + " hides the password hashes in the ACL of " + path + LOGIN_HINT);
+                throw new IOException(
+                        server + " hides the password hashes in the ACL of " + path + "; " + server.remedy());
             nodes.add(new Load.Node(path, data.getData(), acl.getAcl(), data.getStat(), 0));
         }
         return nodes;
@@ -100,9 +99,12 @@ final class TreeReader {
         JuteClient.Reply reply = server.receive();
         if (reply.is(Code.OK)) return reply.body().read(record);
         if (reply.is(Code.NO_NODE)) return null;
-        throw new IOException(
-                reply.is(Code.NO_AUTH) || reply.is(Code.AUTH_REQUIRED)
-                        ? server + " does not let this client read " + path + LOGIN_HINT
-                        : server + " answers error " + reply.error() + " for " + path);
+        if (reply.is(Code.NO_AUTH))
+            throw new IOException(server + " does not let this client read " + path + "; " + server.remedy());
+        if (reply.is(Code.AUTH_REQUIRED)) {
+            throw new IOException(server + " takes only authenticated clients; " + server.remedy()
+                    + ". If it insists on SASL, restart one of its servers without that rule for the import");
+        }
+        throw new IOException(server + " answers error " + reply.error() + " for " + path);
     }
 }

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,13 +19,23 @@ class ZooRecipeTest {
     private static final String ENSEMBLE =
             "clientPort=2181\nserver.1=zk1:2888:3888\nserver.2=zk2:2888:3888\nserver.3=zk3:2888:3888\nmuster.peer.secret=s\n";
 
+    private final Properties jvm = new Properties();
+    private final Map<String, String> environment = new HashMap<>();
+
     @TempDir
     Path data;
 
     private Map<String, String> settings(String text, String myid) throws IOException {
         Files.writeString(data.resolve("myid"), myid);
-        var recipe = new ZooRecipe(Files.writeString(data.resolve("zoo.cfg"), text + "\ndataDir=" + data));
-        return recipe.settings(Settings.load(new Home(recipe.home()).properties(), Map.of(), recipe.musterLines()));
+        Settings settings = recipe(text).settings();
+        return Setting.all().stream()
+                .filter(settings::has)
+                .collect(Collectors.toMap(Setting::key, setting -> settings.text(setting, "")));
+    }
+
+    private ZooRecipe recipe(String text) throws IOException {
+        Path file = Files.writeString(data.resolve("zoo.cfg"), text + "\ndataDir=" + data);
+        return new ZooRecipe(file, jvm, environment, Map.of());
     }
 
     @Test
@@ -48,6 +61,8 @@ class ZooRecipeTest {
                 Server.3=zk3:2888:3888\t
                 muster.peer.secret=s
                 initLimit=10
+                electionPortBindRetry=0
+                snapshot.trust.empty=true
                 syncLimit=5
                 autopurge.purgeInterval=1
                 admin.enableServer=false
@@ -76,7 +91,49 @@ class ZooRecipeTest {
                 .containsEntry("muster.mode", "standalone")
                 .containsEntry("nacos.server.main.port", "1888")
                 .containsEntry("muster.zookeeper.max-connections-per-address", "0")
-                .doesNotContainKey("muster.zookeeper.tick-ms");
+                .containsEntry("muster.zookeeper.tick-ms", "100");
+    }
+
+    @Test
+    void theEnvironmentBeatsTheFile() throws IOException {
+        environment.put("MUSTER_PEER_SECRET", "another");
+        assertThat(settings(ENSEMBLE, "2")).containsEntry(NodeSetting.SECRET_VALUE.key(), "another");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tickTime=10                | tickTime
+            4lw.commands.whitelist=foo | 4lw.commands.whitelist
+            muster.zookeper.port=1     | muster.zookeper.port
+            muster.zookeeper.auth=none | muster.zookeeper.auth
+            """)
+    void aWrongValueIsBlamedOnItsLine(String line, String key) {
+        assertThatThrownBy(() -> {
+                    ZooRecipe recipe = recipe("clientPort=2181\n" + line);
+                    NodeSettings.from(recipe.home(), recipe.settings());
+                })
+                .hasMessageContaining(key + " in " + data.resolve("zoo.cfg"));
+    }
+
+    @Test
+    void anEnsembleThatAsksForALoginIsNeverOpened() {
+        assertThatThrownBy(
+                        () -> settings(ENSEMBLE + "sessionRequireClientSASLAuth=true\nmuster.zookeeper.auth=open", "2"))
+                .hasMessageContaining("asks for a login");
+    }
+
+    @Test
+    void zooKeepersJvmFlagsAreNotPassedOver() {
+        jvm.setProperty("zookeeper.sessionRequireClientSASLAuth", "true");
+        jvm.setProperty("jute.maxbuffer", "4000000");
+        assertThatThrownBy(() -> settings(ENSEMBLE, "2"))
+                .hasMessageContaining("does not read -Djute.maxbuffer, -Dzookeeper.sessionRequireClientSASLAuth;");
+    }
+
+    @Test
+    void aStoreThatIsStillCalledJksIsBlamedOnItsType() {
+        String lines = "secureClientPort=2281\nssl.keyStore.location=converted.pem\nssl.keyStore.type=JKS";
+        assertThatThrownBy(() -> recipe(lines)).hasMessageContainingAll("ssl.keyStore.type in", "only PEM");
     }
 
     @ParameterizedTest
@@ -107,6 +164,7 @@ class ZooRecipeTest {
 
     @Test
     void anEnsembleNeedsItsMyid() {
+        assertThatThrownBy(() -> recipe(ENSEMBLE)).hasMessageContaining("myid does not exist");
         assertThatThrownBy(() -> settings(ENSEMBLE, "\n")).hasMessageContaining("myid must hold the N");
     }
 
