@@ -29,6 +29,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.muster</groupId>
+      <artifactId>muster-acceptance-history</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
       <version>${zookeeper.version}</version>
@@ -123,6 +130,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.15.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.hamcrest</groupId>
       <artifactId>hamcrest</artifactId>
       <version>2.2</version>
@@ -149,6 +162,7 @@
       <properties>
         <groups>long</groups>
         <excludedGroups/>
+        <classes-at-once>8</classes-at-once>
       </properties>
       <dependencies>
         <dependency>

@@ -13,12 +13,15 @@ import org.apache.zookeeper.ZooKeeper;
 
 /** ZooKeeper's own client. */
 public final class Clients {
-    private static final int SESSION_TIMEOUT_MS = 120_000;
+    static final int SESSION_TIMEOUT_MS = 120_000;
 
     private Clients() {}
 
     static ZooKeeper connect(String connectString, Watcher watcher) throws IOException {
-        var client = new ZooKeeper(connectString, SESSION_TIMEOUT_MS, watcher);
+        return connected(new ZooKeeper(connectString, SESSION_TIMEOUT_MS, watcher));
+    }
+
+    static ZooKeeper connected(ZooKeeper client) {
         eventually(() -> assertThat(client.getState()).isEqualTo(ZooKeeper.States.CONNECTED));
         return client;
     }
@@ -27,9 +30,9 @@ public final class Clients {
         return connect(connectString, event -> {});
     }
 
-    public static ZooKeeper superUser(String connectString) throws IOException {
+    public static ZooKeeper superUser(String connectString, String login) throws IOException {
         ZooKeeper client = connect(connectString);
-        client.addAuthInfo("digest", Servers.SUPER_LOGIN.getBytes(UTF_8));
+        client.addAuthInfo("digest", login.getBytes(UTF_8));
         return client;
     }
 

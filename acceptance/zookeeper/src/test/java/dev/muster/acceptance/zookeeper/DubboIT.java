@@ -22,7 +22,7 @@ class DubboIT {
     @Test
     void aConsumerFindsAProviderThatStartsAfterItAndLosesOneThatIsKilled() throws Exception {
         Prerequisites.requireOwnNetwork();
-        String address = Servers.muster(sandbox, Servers.NO_SWEEP_MS);
+        String address = Servers.muster(sandbox);
         Program consumer = run("consumer", address);
         consumer.awaitOutput("No provider available");
         Program provider = run("provider", address);

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.acceptance.harness.Cluster;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Program;
 import dev.muster.acceptance.harness.Sandbox;
@@ -37,8 +36,8 @@ class ImportIT {
 
     @BeforeAll
     static void fillZooKeeper() throws Exception {
-        source = Servers.zooKeeper(sandbox, Servers.NO_SWEEP_MS);
-        original = Clients.superUser(source);
+        source = Servers.zooKeeper(sandbox);
+        original = Clients.superUser(source, Servers.SUPER_LOGIN);
         Clients.create(original, "/queue", "", CreateMode.PERSISTENT);
         original.multi(Collections.nCopies(
                 CHILDREN,
@@ -68,13 +67,7 @@ class ImportIT {
         Node node = sandbox.node().set("muster.zookeeper.port", port).start();
         String to = "--to=" + address;
 
-        assertThat(runImport(
-                                node,
-                                source,
-                                to,
-                                "--set=" + Cluster.SECRET_KEY + "=a",
-                                "--set=" + Cluster.SECRET_VALUE + "=guess")
-                        .awaitExit(1))
+        assertThat(runImport(node, source, to, "--set=muster.peer.secret=guess").awaitExit(1))
                 .contains("has another peer secret");
         assertThat(runImport(node, source, to).awaitExit(1))
                 .contains("hides the password hashes in the ACL of /guarded", "--from-user");
@@ -118,22 +111,9 @@ class ImportIT {
     }
 
     private static Program runImport(Node node, String... arguments) throws IOException {
-        var command = new ArrayList<>(List.of(
-                sandbox.distribution().resolve("bin/muster").toString(),
-                "import",
-                "zookeeper",
-                "--home=" + node.home()));
+        var command = new ArrayList<>(List.of("import", "zookeeper", "--home=" + node.home()));
         command.addAll(List.of(arguments));
-        return sandbox.run(
-                "import",
-                command,
-                Map.of(
-                        "ZOOKEEPER_PASSWORD",
-                        "test",
-                        "JAVA_HOME",
-                        System.getProperty("java.home"),
-                        "JAVA_OPTS",
-                        "-XX:TieredStopAtLevel=1"));
+        return Ensemble.muster(sandbox, Map.of("ZOOKEEPER_PASSWORD", "test"), command);
     }
 
     private static ZooKeeper alice(String address) throws IOException {

@@ -7,6 +7,7 @@ import dev.muster.acceptance.harness.Cluster;
 import dev.muster.acceptance.harness.Prerequisites;
 import dev.muster.acceptance.harness.Program;
 import dev.muster.acceptance.harness.Sandbox;
+import dev.muster.acceptance.history.zookeeper.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ class KafkaIT {
         try (Cluster cluster = sandbox.cluster(3)) {
             cluster.nodes().forEach(node -> Servers.serve(node, port));
             cluster.start();
-            String connectString = Servers.connectString(cluster.nodes(), port);
+            String connectString = Sessions.connectString(cluster.nodes(), port);
             try (ZooKeeper client = Clients.connect(connectString)) {
                 for (int id = 1; id <= 2; id++) configure(id, connectString + "/kafka");
                 for (int id = 1; id <= 2; id++) launch(id);

@@ -46,8 +46,8 @@ class SameAnswersIT {
 
     @Test
     void randomRequestsGetEqualRepliesAndEvents() throws IOException {
-        real = new Side(Servers.zooKeeper(sandbox, Servers.NO_SWEEP_MS));
-        muster = new Side(Servers.muster(sandbox, Servers.NO_SWEEP_MS));
+        real = new Side(Servers.zooKeeper(sandbox));
+        muster = new Side(Servers.muster(sandbox));
         assertAll(LongStream.range(SEED, SEED + ROUNDS).mapToObj(seed -> () -> play(new Random(seed), "/seed" + seed)));
         assertThat(String.join("\n", story))
                 .as("what the requests have brought about")

@@ -10,24 +10,28 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import org.apache.zookeeper.server.auth.DigestAuthenticationProvider;
 
 /** Muster and the real ZooKeeper, set up alike: a tick of one second, a super user, TTL nodes and every four-letter word. */
 public final class Servers {
+    public static final int NO_SWEEP_MS = 24 * 3600 * 1000;
     public static final String SUPER_LOGIN = "super:test";
-    static final int NO_SWEEP_MS = 24 * 3600 * 1000;
-
-    private static final String SUPER_DIGEST = "super:D/InIHSb7yEEbrWz8b9l71RjZJU=";
 
     private Servers() {}
 
+    static String muster(Sandbox sandbox) throws IOException {
+        return muster(sandbox, NO_SWEEP_MS, SUPER_LOGIN);
+    }
+
     /** Starts one node, and returns its connect string. */
-    public static String muster(Sandbox sandbox, int sweepMs) throws IOException {
+    public static String muster(Sandbox sandbox, int sweepMs, String superLogin) throws IOException {
         int port = sandbox.freePort();
         serve(sandbox.node(), port)
                 .set("muster.zookeeper.sweep-interval-ms", sweepMs)
+                .set("muster.zookeeper.super-digest", digest(superLogin))
                 .start();
         return "127.0.0.1:" + port;
     }
@@ -36,16 +40,24 @@ public final class Servers {
         return node.set("muster.zookeeper.port", port)
                 .set("muster.zookeeper.tick-ms", 1000)
                 .set("muster.zookeeper.max-session-timeout-ms", 300_000)
-                .set("muster.zookeeper.super-digest", SUPER_DIGEST)
+                .set("muster.zookeeper.super-digest", digest(SUPER_LOGIN))
                 .set("muster.zookeeper.four-letter-words", "*");
     }
 
-    static String connectString(List<Node> nodes, int port) {
-        return nodes.stream().map(node -> node.host() + ":" + port).collect(Collectors.joining(","));
+    static String digest(String login) {
+        try {
+            return DigestAuthenticationProvider.generateDigest(login);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static String zooKeeper(Sandbox sandbox) throws IOException {
+        return zooKeeper(sandbox, NO_SWEEP_MS, SUPER_LOGIN);
     }
 
     /** Starts a standalone ZooKeeper, and returns its connect string. */
-    public static String zooKeeper(Sandbox sandbox, int sweepMs) throws IOException {
+    public static String zooKeeper(Sandbox sandbox, int sweepMs, String superLogin) throws IOException {
         int port = sandbox.freePort();
         Path folder = sandbox.folder("zookeeper");
         Path config = Files.write(
@@ -61,7 +73,7 @@ public final class Servers {
                         "preAllocSize=1024",
                         "extendedTypesEnabled=true",
                         "enforceQuota=true",
-                        "DigestAuthenticationProvider.superDigest=" + SUPER_DIGEST,
+                        "DigestAuthenticationProvider.superDigest=" + digest(superLogin),
                         "4lw.commands.whitelist=*"));
         String address = "127.0.0.1:" + port;
         Jvm.start(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.acceptance.harness.Cluster;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
+import dev.muster.acceptance.history.zookeeper.Sessions;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -48,7 +49,7 @@ class SessionsIT {
 
     @Test
     void aSessionMovesToAnotherNodeWithItsEphemeralNodes() throws Exception {
-        try (Wire first = owner(address(cluster.node(0)), "/moves", LONG_MS);
+        try (Wire first = owner(address(cluster.node(0)), "/moves");
                 Wire second = first.resume(address(cluster.node(1)))) {
             assertThat(second.sessionId()).isEqualTo(first.sessionId());
             Wire.Reply reply = second.call(Request.of(OpCode.exists, new ExistsRequest("/moves", false)));
@@ -59,7 +60,9 @@ class SessionsIT {
 
     @Test
     void aSessionThatComesBackTooLateHasExpired() throws Exception {
-        Wire first = owner(address(cluster.node(0)), "/late", 4000);
+        Wire first = owner(address(cluster.node(0)), "/late");
+        // Only now is the timeout made short, so that a slow machine cannot end the session too soon.
+        first.resume(address(cluster.node(0)), 4000).close();
         first.close();
         awaitGoneEverywhere("/late");
         try (Wire second = first.resume(address(cluster.node(1)))) {
@@ -81,7 +84,7 @@ class SessionsIT {
     void anEphemeralNodeGoesAlsoOnAFollowerThatWasCutOffWhenItsSessionClosed() throws Exception {
         Node leader = cluster.leader();
         Node follower = cluster.except(leader).get(0);
-        try (Wire wire = owner(address(leader), "/closed", LONG_MS)) {
+        try (Wire wire = owner(address(leader), "/closed")) {
             eventually(() -> assertThat(exists(follower, "/closed")).isTrue());
             cluster.partition(follower);
             assertThat(wire.call(Request.of(OpCode.closeSession)).header().getErr())
@@ -110,13 +113,13 @@ class SessionsIT {
 
             leader.kill();
             cluster.leader();
-            try (ZooKeeper writer = Clients.connect(Servers.connectString(followers, port))) {
+            try (ZooKeeper writer = Clients.connect(Sessions.connectString(followers, port))) {
                 writer.setData("/changed", null, -1);
                 writer.delete("/deleted", -1);
                 Clients.create(writer, "/parent/child", "", CreateMode.PERSISTENT);
                 Clients.create(writer, "/created", "", CreateMode.PERSISTENT);
             }
-            watcher.updateServerList(Servers.connectString(followers, port));
+            watcher.updateServerList(Sessions.connectString(followers, port));
 
             eventually(() -> assertThat(events)
                     .filteredOn(event -> !event.startsWith("None"))
@@ -131,8 +134,8 @@ class SessionsIT {
         }
     }
 
-    private static Wire owner(String address, String path, int timeoutMs) throws IOException {
-        Wire wire = Wire.open(address, timeoutMs);
+    private static Wire owner(String address, String path) throws IOException {
+        Wire wire = Wire.open(address, LONG_MS);
         var create = new CreateRequest(path, null, Ids.OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL.toFlag());
         assertThat(wire.call(Request.of(OpCode.create, create)).header().getErr())
                 .isZero();
@@ -155,6 +158,6 @@ class SessionsIT {
     }
 
     private static String address(Node node) {
-        return Servers.connectString(List.of(node), port);
+        return Sessions.connectString(List.of(node), port);
     }
 }

@@ -53,8 +53,11 @@ final class Wire implements Closeable {
 
     /** Asks for this session on a new connection. */
     Wire resume(String address) throws IOException {
-        return new Wire(
-                address, new ConnectRequest(0, zxid, session.getTimeOut(), sessionId(), session.getPasswd(), false));
+        return resume(address, session.getTimeOut());
+    }
+
+    Wire resume(String address, int timeoutMs) throws IOException {
+        return new Wire(address, new ConnectRequest(0, zxid, timeoutMs, sessionId(), session.getPasswd(), false));
     }
 
     /** Zero if the server has answered "expired". */

@@ -7,16 +7,17 @@ import java.io.InputStream;
 import java.util.List;
 
 /**
- * Another project's tests, as a resource lists them. A line is {@code quick NAME}, {@code long NAME} or
- * {@code omit NAME REASON}.
+ * Another project's tests, as a resource lists them. A line is {@code quick NAME}, {@code long NAME},
+ * {@code swept NAME} for a long one that waits for containers or TTL nodes to go, or {@code omit NAME REASON}.
  */
-record Listing(List<String> quick, List<String> all, List<String> omitted) {
+record Listing(List<String> quick, List<String> unswept, List<String> swept, List<String> omitted) {
     static Listing of(String project) throws IOException {
         List<String[]> lines = resource(project + ".txt")
                 .lines()
                 .map(line -> line.split(" +", 3))
                 .toList();
-        return new Listing(names(lines, "quick"), names(lines, "quick|long"), names(lines, "omit"));
+        return new Listing(
+                names(lines, "quick"), names(lines, "quick|long"), names(lines, "swept"), names(lines, "omit"));
     }
 
     static String resource(String name) throws IOException {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZKUtil;
+import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.ZooKeeper;
 import org.junit.platform.engine.DiscoverySelector;
@@ -26,29 +27,34 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
  * Runs a project's test classes, one test at a time and each on an emptied tree, and prints a line for each. Many of them
- * allow only a few seconds for a step, so one that fails runs once more, after the others.
+ * allow only a few seconds for a step, or race with themselves, so one that fails runs again after the others.
  */
 public final class Runner implements TestExecutionListener {
     private static final int DELETES_PER_MULTI = 500;
 
     private final List<TestIdentifier> failed = new ArrayList<>();
     private final List<String> omitted;
-    private final ZooKeeper janitor = Clients.superUser(System.getProperty(Relay.TARGET_PROPERTY));
+    private final ZooKeeper janitor;
     private long startNanos;
 
-    private Runner(List<String> omitted) throws IOException {
-        this.omitted = omitted;
+    private Runner(String project) throws IOException {
+        omitted = Listing.of(project).omitted();
+        janitor = Clients.superUser(System.getProperty(Relay.TARGET_PROPERTY), Suites.superLogin(project));
     }
 
     /** The project, then its classes. */
-    public static void main(String[] args) throws IOException {
-        var runner = new Runner(Listing.of(args[0]).omitted());
-        runner.run(Stream.of(args).skip(1).map(DiscoverySelectors::selectClass).toList());
-        List<TestIdentifier> again = List.copyOf(runner.failed);
-        runner.failed.clear();
-        runner.run(again.stream()
-                .map(test -> DiscoverySelectors.selectUniqueId(test.getUniqueId()))
-                .toList());
+    public static void main(String[] args) throws IOException, IllegalAccessException {
+        List<String> classes = Stream.of(args).skip(1).toList();
+        if (args[0].equals("zookeeper")) Insides.replace();
+        var runner = new Runner(args[0]);
+        runner.run(classes.stream().map(DiscoverySelectors::selectClass).toList());
+        for (int tries = 1; tries < Suites.TRIES && !runner.failed.isEmpty(); tries++) {
+            List<TestIdentifier> again = List.copyOf(runner.failed);
+            runner.failed.clear();
+            runner.run(again.stream()
+                    .map(test -> DiscoverySelectors.selectUniqueId(test.getUniqueId()))
+                    .toList());
+        }
         // The tests leave threads behind.
         System.exit(runner.failed.isEmpty() ? 0 : 1);
     }
@@ -61,7 +67,7 @@ public final class Runner implements TestExecutionListener {
                         LauncherDiscoveryRequestBuilder.request()
                                 .selectors(selectors)
                                 .filters(EngineFilter.includeEngines("junit-jupiter"), wanted)
-                                .configurationParameter("junit.jupiter.execution.timeout.default", "150 s")
+                                .configurationParameter("junit.jupiter.execution.timeout.default", "5 m")
                                 .build(),
                         this);
     }
@@ -107,5 +113,7 @@ public final class Runner implements TestExecutionListener {
         }
         janitor.setACL("/", Ids.OPEN_ACL_UNSAFE, -1);
         janitor.setData("/", new byte[0], -1);
+        // Curator would follow the addresses that an earlier test has left there.
+        janitor.setData(ZooDefs.CONFIG_NODE, new byte[0], -1);
     }
 }

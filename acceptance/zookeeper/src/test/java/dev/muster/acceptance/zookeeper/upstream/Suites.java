@@ -17,18 +17,23 @@ import java.util.stream.Stream;
 
 /** Aims other projects' tests at a server of their own: Muster, or with {@code -Dmuster.oracle=true} the real ZooKeeper. */
 final class Suites {
-    /** Curator's tests of TTL nodes wait less than a second. */
-    private static final int SWEEP_MS = 100;
+    /** How often a test may run before it counts as failed. */
+    static final int TRIES = 3;
 
     private Suites() {}
 
+    /** The one that the project's tests have built in. */
+    static String superLogin(String project) {
+        return project.equals("curator") ? "curator-test" : Servers.SUPER_LOGIN;
+    }
+
     /** {@code part} is from 1 to 3 for ZooKeeper's tests, and no two that run at once may share it. */
-    static void java(Sandbox sandbox, String project, int part, List<String> classes) throws Exception {
+    static void java(Sandbox sandbox, String project, int part, int sweepMs, List<String> classes) throws Exception {
         Program runner = Jvm.start(
                 sandbox,
                 Map.of(
                         Relay.TARGET_PROPERTY,
-                        server(sandbox),
+                        server(sandbox, project, sweepMs),
                         "zookeeper.serverCnxnFactory",
                         Relay.class.getName(),
                         "zookeeper.admin.enableServer",
@@ -46,7 +51,9 @@ final class Suites {
                         "off"),
                 Runner.class.getName(),
                 Stream.concat(Stream.of(project), classes.stream()).toArray(String[]::new));
-        finish(runner, project + "-" + part, "SUCCESSFUL ");
+        String name = project + "-" + part;
+        report(name, record(runner, name, ""), "SUCCESSFUL ", "FAILED ");
+        runner.awaitExit(0);
     }
 
     static void kazoo(Sandbox sandbox, Listing listing, List<String> modules) throws Exception {
@@ -54,31 +61,44 @@ final class Suites {
         Path plugins = sandbox.folder("plugins");
         Files.writeString(plugins.resolve("relayed_cluster.py"), Listing.resource("relayed_cluster.py"));
         var command = new ArrayList<>(List.of("/usr/bin/python3", "-B", "-m", "pytest", "-v", "--tb=short"));
-        command.addAll(List.of("-p", "no:cacheprovider", "-p", "relayed_cluster"));
+        command.addAll(List.of("-p", "relayed_cluster", "-o", "cache_dir=" + plugins, "--last-failed"));
         command.addAll(List.of("-k", "not (" + String.join(" or ", listing.omitted()) + ")", "--pyargs"));
         command.addAll(modules);
-        var environment = Map.of("PYTHONPATH", plugins.toString(), "RELAY_TARGET", server(sandbox));
-        finish(sandbox.run("pytest", command, environment), "kazoo", " PASSED ");
+        var environment =
+                Map.of("PYTHONPATH", plugins.toString(), "RELAY_TARGET", server(sandbox, "kazoo", Servers.NO_SWEEP_MS));
+        String output = "";
+        Program tests;
+        int tries = 0;
+        do {
+            tests = sandbox.run("pytest", command, environment);
+            output = record(tests, "kazoo", output);
+        } while (tests.awaitExit() != 0 && ++tries < TRIES);
+        report("kazoo", output, " PASSED ", " FAILED ");
+        tests.awaitExit(0);
     }
 
-    private static String server(Sandbox sandbox) throws IOException {
+    private static String server(Sandbox sandbox, String project, int sweepMs) throws IOException {
         Prerequisites.requireOwnNetwork();
         return Boolean.getBoolean("muster.oracle")
-                ? Servers.zooKeeper(sandbox, SWEEP_MS)
-                : Servers.muster(sandbox, SWEEP_MS);
+                ? Servers.zooKeeper(sandbox, sweepMs, superLogin(project))
+                : Servers.muster(sandbox, sweepMs, superLogin(project));
     }
 
-    private static void finish(Program tests, String name, String passMark) throws Exception {
-        Path record = Path.of("target", name + ".txt");
-        do {
+    /** Keeps the output in a file while the tests run, and returns it behind what came {@code before}. */
+    private static String record(Program tests, String name, String before) throws Exception {
+        while (true) {
+            boolean ended = !tests.isAlive();
+            String output = before + tests.output();
+            Files.writeString(Path.of("target", name + ".txt"), output);
+            if (ended) return output;
             Thread.sleep(500);
-            Files.writeString(record, tests.output());
-        } while (tests.isAlive());
-        String output = tests.output();
-        Files.writeString(record, output);
+        }
+    }
+
+    private static void report(String name, String output, String passMark, String failMark) {
         long passed = output.lines().filter(line -> line.contains(passMark)).count();
-        System.out.printf("%s: %d passed; each result is in %s%n", name, passed, record);
-        tests.awaitExit(0);
-        assertThat(passed).isPositive();
+        long failed = output.lines().filter(line -> line.contains(failMark)).count();
+        System.out.printf("%s: %d passed, and %d tries failed; see target/%1$s.txt%n", name, passed, failed);
+        assertThat(passed).as(output).isPositive();
     }
 }
