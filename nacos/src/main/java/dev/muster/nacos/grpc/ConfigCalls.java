@@ -20,6 +20,7 @@ import dev.muster.nacos.wire.GrayRequests;
 import dev.muster.nacos.wire.Guard;
 import dev.muster.nacos.wire.ListenRights;
 import dev.muster.nacos.wire.Resources;
+import io.vertx.core.Context;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,8 +46,10 @@ final class ConfigCalls {
     private final ConfigBackend backend;
     private final ConfigJson json;
     private final Map<Listened, ConfigWatcher> watchers = new HashMap<>();
+    private final ListenerVersions versions;
 
-    ConfigCalls(ConfigBackend backend) {
+    ConfigCalls(Context context, ConfigBackend backend) {
+        this.versions = new ListenerVersions(context, backend.store());
         this.json = backend.json();
         this.backend = backend;
     }
@@ -102,9 +105,9 @@ final class ConfigCalls {
             if (key == null) continue;
             Listened listened = new Listened(session, key, tenant);
             if (listen && rights.allow(key)) {
-                String md5 = item.text("md5");
-                watch(listened, client).holds(md5);
-                if (backend.store().isOutdated(key, client.ip(), client.tag(), md5)) changed.add(listened);
+                ConfigWatcher watcher = watch(listened, client);
+                watcher.holds(item.text("md5"));
+                if (versions.isOutdated(key, watcher)) changed.add(listened);
             } else {
                 session.unwatch(listened);
             }
@@ -124,16 +127,30 @@ final class ConfigCalls {
     private ConfigWatcher watch(Listened listened, ConfigWatcher.Client client) {
         ConfigListeners listeners = backend.listeners();
         listened.session.watch(
-                listened, id -> Message.push("ConfigChangeNotifyRequest", id, listened::write), wakeup -> {
+                listened,
+                id -> Message.push("ConfigChangeNotifyRequest", id, listened::write),
+                () -> isPushDue(listened),
+                wakeup -> {
                     ConfigWatcher watcher = new ConfigWatcher(client, wakeup);
                     watchers.put(listened, watcher);
                     listeners.add(listened.key, watcher);
                     return () -> {
                         watchers.remove(listened);
+                        versions.forget(watcher);
                         listeners.remove(listened.key, watcher);
                     };
                 });
         return requireNonNull(watchers.get(listened));
+    }
+
+    /**
+     * The SDK reads a config without asking further if a push meets its listen request. So a node that is catching up must
+     * not push the versions that it passes on its way to the client's.
+     */
+    private boolean isPushDue(Listened listened) {
+        if (!backend.store().isBehind()) return true;
+        ConfigWatcher watcher = watchers.get(listened);
+        return watcher != null && versions.isOutdated(listened.key, watcher);
     }
 
     private static String tag(Session session) {

@@ -46,7 +46,7 @@ public final class GrpcEndpoint {
         this.types = Stream.of(
                         Extra.types(context, backend),
                         new NamingCalls(backend.naming()).types(),
-                        new ConfigCalls(backend.configs()).types())
+                        new ConfigCalls(context, backend.configs()).types())
                 .flatMap(List::stream)
                 .collect(Collectors.toMap(RequestType::name, type -> type));
         this.gate = Gate.ofNacosPorts(backend.access());

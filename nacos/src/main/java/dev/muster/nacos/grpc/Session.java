@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -68,12 +69,21 @@ final class Session {
      * @param attach joins the wakeup to the source of changes, and returns what undoes that
      */
     Pushes.Topic watch(Object subject, LongFunction<Message> render, Function<Wakeup, Runnable> attach) {
+        return watch(subject, render, () -> true, attach);
+    }
+
+    /** The same, but a change is pushed only if {@code due} says so when the news reaches the event loop. */
+    Pushes.Topic watch(
+            Object subject, LongFunction<Message> render, BooleanSupplier due, Function<Wakeup, Runnable> attach) {
         if (watches.size() >= MAX_WATCHES && !watches.containsKey(subject)) {
             throw Fault.INVALID.because("a connection may watch at most " + MAX_WATCHES + " services and configs");
         }
         return watches.computeIfAbsent(subject, same -> {
                     Pushes.Topic topic = pushes.topic(render);
-                    return new Watch(topic, attach.apply(new Wakeup(context, topic::changed)));
+                    Runnable push = () -> {
+                        if (due.getAsBoolean()) topic.changed();
+                    };
+                    return new Watch(topic, attach.apply(new Wakeup(context, push)));
                 })
                 .topic;
     }
