@@ -62,15 +62,24 @@ final class Client {
         }
         if (says(reply, 503, NOTHING_WRITTEN)) return new Answer.Failed<>(NOTHING_WRITTEN);
         if (says(reply, 503, MAYBE_WRITTEN)) return new Answer.Unknown<>(MAYBE_WRITTEN);
-        if (reply.status() == 500 && reply.text().equals("false")) {
-            // A database decides by its row, which the node need not show yet.
-            return database
-                    ? new Answer.Ok<>(
-                            Register.MISMATCH, Promise.WRITE, UUID.randomUUID().toString())
-                    : ok(Register.MISMATCH, Promise.WRITE, process);
+        boolean mismatch = reply.status() == 500 && reply.text().equals("false");
+        if (!mismatch) reply.ok();
+        String output = mismatch ? Register.MISMATCH : Register.DONE;
+        // A node that loses its database just after a commit acknowledges the write, and cannot show it until it is in
+        // sync.
+        if (database && target.kind() == Target.Kind.CONFIG && !isInSync()) {
+            return new Answer.Ok<>(output, Promise.WRITE, UUID.randomUUID().toString());
         }
-        reply.ok();
-        return ok(Register.DONE, Promise.WRITE, process);
+        return ok(output, Promise.WRITE, process);
+    }
+
+    /** Only a node that is in sync answers 404. */
+    private boolean isInSync() {
+        try {
+            return get("never-written").status() == 404;
+        } catch (CompletionException noReply) {
+            return false;
+        }
     }
 
     /** The value also goes in {@code src_user}, which history shows, without a login, for each time that it applied. */
@@ -110,7 +119,7 @@ final class Client {
      */
     private Answer<String> readConfig(Target target) {
         Program process = node.program();
-        boolean inSync = !database && get("never-written").status() == 404;
+        boolean inSync = !database && isInSync();
         Reply reply = get(target.key());
         if (says(reply, 503, BEHIND)) return new Answer.Failed<>(BEHIND);
         if (reply.status() == 404)
