@@ -60,16 +60,15 @@ final class Distribution {
         writeOptions(options, shipped, "-XX:DumpLoadedClassList=" + lists.resolve("%p"));
         exercise(sandbox);
 
-        String archive = "-XX:SharedArchiveFile=" + shared().resolve("lib/classes.jsa");
+        // Java 25 complains of an archive that was made with other options than it is used with.
+        writeOptions(options, shipped, "-XX:SharedArchiveFile=" + shared().resolve("lib/classes.jsa"));
         sandbox.execute(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "@" + options,
                 "-Xshare:dump",
-                "-XX:+UseSerialGC",
                 "-XX:SharedClassListFile=" + merge(lists),
-                archive,
                 "-cp",
                 shared().resolve("lib/muster.jar").toString());
-        writeOptions(options, shipped, archive);
     }
 
     private static void writeOptions(Path file, List<String> shipped, String more) throws IOException {
@@ -93,13 +92,13 @@ final class Distribution {
                         .set("muster.zookeeper.port", sandbox.freePort())
                         .launch();
             }
+            nodes.forEach(Node::awaitReady);
             Await.eventually(() -> {
                 first.api().publish("config", "text");
-                first.api().createUnprobed("service");
+                first.api().register("service", 8001);
+                second.api().hosts("service");
+                second.token();
             });
-            first.api().register("beating", 8001);
-            second.api().hosts("beating");
-            second.token();
             first.command("doctor", first.address());
             second.stop();
             first.stop();
