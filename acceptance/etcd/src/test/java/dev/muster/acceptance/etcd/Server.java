@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.acceptance.harness.Authority;
 import dev.muster.acceptance.harness.Cluster;
+import dev.muster.acceptance.harness.Consensus;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Prerequisites;
 import dev.muster.acceptance.harness.Program;
@@ -46,7 +47,10 @@ final class Server {
     }
 
     static Server muster(Sandbox sandbox) throws IOException {
-        return new Server(sandbox, sandbox.distribution().resolve("bin/muster").toString(), "etcd");
+        var server =
+                new Server(sandbox, sandbox.distribution().resolve("bin/muster").toString(), "etcd");
+        Consensus.ofThisRun().settings().forEach((key, value) -> server.flags("--set", key + "=" + value));
+        return server;
     }
 
     static Map<String, String> smallJvm() {
