@@ -89,6 +89,11 @@ final class History {
         return membersByIndex.lastKey() <= committed;
     }
 
+    /** Those before the latest change, as long as that may be uncommitted. Every earlier change is committed, even if this node has not heard so. */
+    Members formerMembers() {
+        return membersAreCommitted() ? members() : membersAt(membersByIndex.lastKey() - 1);
+    }
+
     /** Whether so much waits for the disk that no more should be added. */
     boolean isFull() {
         return recentBytes > limits.unsyncedBytes();

@@ -245,7 +245,7 @@ final class Leading implements Role {
     /** With those on their way out, which thus hear that they are. */
     private Set<String> members() {
         Set<String> members = Quorum.everyone(self.history.members());
-        members.addAll(Quorum.everyone(self.history.membersAt(self.history.committed())));
+        members.addAll(Quorum.everyone(self.history.formerMembers()));
         return members;
     }
 

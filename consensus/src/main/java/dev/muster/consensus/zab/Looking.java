@@ -121,9 +121,9 @@ final class Looking implements Role {
      * whose disk hangs would win and get no further.
      */
     private boolean mayLead() {
-        History history = self.history;
+
         boolean votes = self.voters().contains(self.id)
-                || history.membersAt(history.committed()).getVotersList().contains(self.id);
+                || self.history.formerMembers().getVotersList().contains(self.id);
         boolean defers = !successor.isEmpty()
                 && !successor.equals(self.id)
                 && !gone.contains(successor)

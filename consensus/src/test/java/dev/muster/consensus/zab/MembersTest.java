@@ -50,6 +50,28 @@ class MembersTest extends Story {
     }
 
     @Test
+    void aNodeThatAloneLoggedItsRemovalLeadsOnceMoreThoughItHasForgottenWhatWasCommitted() {
+        start("1", "2", "3", "4");
+        List<String> pair = List.of("3", "4");
+        for (int step = 0; step < 3; step++) {
+            askForMembers("3", pair, List.of());
+            settle();
+        }
+        cluster.node("3").node.handOver("4");
+        settle();
+        cluster.isolate("4");
+        assertThat(askForMembers("4", List.of("3"), List.of())).isNull();
+        cluster.advance(50);
+        cluster.kill("4");
+        cluster.node("4").disk.watermark = 0;
+
+        cluster.heal();
+        start("4");
+        assertThat(cluster.leader().id).isEqualTo("3");
+        assertThat(cluster.leader().node.members().getVotersList()).containsExactly("3");
+    }
+
+    @Test
     void leadershipGoesToTheChosenVoterWithAllThatWasProposed() {
         start("1", "2", "3");
         cluster.propose(cluster.node("3"), "under way");
