@@ -49,6 +49,8 @@ class SoakIT {
     void heapThreadsDescriptorsAndDiskAreFlatAtTheEnd() throws Exception {
         var evidence = new Evidence("soak");
         try (var stage = new Stage(sandbox, evidence)) {
+            // Otherwise most full collections leave megabytes of dead space, which the histogram counts.
+            stage.nodes().forEach(node -> node.environment("JDK_JAVA_OPTIONS", "-XX:MarkSweepDeadRatio=0"));
             // What grows by design gets a bound that is soon reached.
             stage.set("muster.log.snapshot-bytes", "1m")
                     .set("muster.audit.bytes", "1m")

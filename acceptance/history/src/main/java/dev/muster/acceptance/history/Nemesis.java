@@ -65,10 +65,6 @@ public final class Nemesis {
     private final Map<String, LongSupplier> acknowledgedWrites;
     private final Consumer<String> diary;
 
-    public Nemesis(Cluster cluster, long seed, LongSupplier acknowledgedWrites, Consumer<String> diary) {
-        this(cluster, seed, Map.of("the clients", acknowledgedWrites), diary);
-    }
-
     /** Each of the named counts must rise. */
     public Nemesis(Cluster cluster, long seed, Map<String, LongSupplier> acknowledgedWrites, Consumer<String> diary) {
         this.cluster = cluster;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -30,7 +31,7 @@ public final class HistoryDrill {
             var nemesis = new Nemesis(
                     cluster,
                     seed,
-                    workload::acknowledgedWrites,
+                    Map.of("the clients", workload::acknowledgedWrites),
                     event -> System.out.printf("%8.3f s  %s%n", History.nowNanos() / 1e9, event));
             for (int i = 0; i < ROUNDS; i++) nemesis.round();
             workload.stop();
