@@ -97,13 +97,14 @@ public final class JuteClient implements Closeable {
             return client;
         } catch (IOException e) {
             socket.close();
-            throw new IOException("no session with " + address + ": " + reason(e), e);
+            String hint =
+                    e instanceof EOFException ? "; does it have a leader, and is this its plain client port?" : "";
+            throw new IOException("no session with " + address + ": " + reason(e) + hint, e);
         }
     }
 
     private static String reason(IOException failure) {
-        if (failure instanceof EOFException)
-            return "it hung up; does it have a leader, and is this its plain client port?";
+        if (failure instanceof EOFException) return "it hung up";
         return failure instanceof UnknownHostException ? "unknown host" : String.valueOf(failure.getMessage());
     }
 

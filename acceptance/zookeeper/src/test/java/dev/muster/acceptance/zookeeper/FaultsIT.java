@@ -22,12 +22,14 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Clients and Curator's lock under kills, pauses and partitions. No fault lasts as long as a session's timeout, so no
  * session may expire.
  */
 @Tag("long")
+@Isolated("on two cores, its servers are too slow beside the other projects' suites")
 class FaultsIT {
     @RegisterExtension
     static final Sandbox sandbox = new Sandbox();

@@ -23,9 +23,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Kafka is on the classpath only in the long set, so it is used through its command-line tools. */
 @Tag("long")
+@Isolated("on two cores, its servers are too slow beside the other projects' suites")
 class KafkaIT {
     private static final int BATCH = 100;
 

@@ -19,9 +19,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Faults that outlast the session of a lock's holder, who can reach only the harmed node. */
 @Tag("long")
+@Isolated("on two cores, its servers are too slow beside the other projects' suites")
 class LockHandOverIT {
     private static final int HOLDER_TIMEOUT_MS = 12_000;
 

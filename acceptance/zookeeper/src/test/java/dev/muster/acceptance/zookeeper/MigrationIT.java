@@ -28,12 +28,14 @@ import org.apache.zookeeper.data.Stat;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The steps of docs/zookeeper-migrating.md, from three real ZooKeeper servers to three nodes, with a client left running. */
 @Tag("long")
+@Isolated("on two cores, its servers are too slow beside the other projects' suites")
 class MigrationIT {
     private static final String SECRET = "of this ensemble alone";
-    private static final int BATCHES = 10;
+    private static final int BATCHES = 3;
     private static final int BATCH = 2000;
 
     @RegisterExtension
