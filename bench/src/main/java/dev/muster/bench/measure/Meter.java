@@ -64,7 +64,9 @@ public final class Meter {
 
     private void warmUp() throws IOException, InterruptedException {
         if (!timing.first()) {
-            Thread.sleep(1000);
+            // A thaw or another load takes rare branches, for which the JVM throws compiled code away.
+            int secondsLeft = timing.warmCapSeconds() / 3;
+            while (read(1).compiling() && secondsLeft > 1) secondsLeft--;
             return;
         }
         // A slow drift shows only over long readings, so a higher cap also buys a stricter test.

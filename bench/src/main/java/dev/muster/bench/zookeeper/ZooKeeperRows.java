@@ -115,7 +115,7 @@ public final class ZooKeeperRows {
             try (var sessions = new Sessions()) {
                 var load = new ClosedLoop(sessions, servers, writing);
                 var warming = new Meter(servers, writing ? timing : afterWrites(timing));
-                if (timing.first()) load.warm(warming, IN_FLIGHT);
+                load.warm(warming, IN_FLIGHT);
                 if (warming.tally().failures() > 0) throw new IOException("calls failed during the warm-up");
                 for (int inFlight : IN_FLIGHT) {
                     var meter = new Meter(servers, new Timing(false, timing.warmCapSeconds(), timing.measureSeconds()));
