@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import dev.muster.cluster.NodeId;
+import dev.muster.cluster.Peer;
 import dev.muster.consensus.TestCluster.Node;
 import dev.muster.consensus.group.AddressBook;
 import dev.muster.consensus.proto.Batch;
@@ -111,6 +112,7 @@ class MembershipTest extends ClusterTestBase {
                 .setNodeId(leaving.id().toString())
                 .setAddress(cluster.address(leaving.place()).toString())
                 .setRemoved(true)
+                .setLogFormat(Peer.LOG_FORMAT)
                 .build();
         Batch batch = Batch.newBuilder()
                 .setSequence(1)

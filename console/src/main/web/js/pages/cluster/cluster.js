@@ -99,7 +99,11 @@ function nodes(cluster) {
         ({ samples }) => orDash(samples.length && number(samples[samples.length - 1].connections)),
         'number',
       ],
-      [t(runsZab(cluster) ? 'cluster.lastZxid' : 'cluster.lastEntry'), ({ report }) => orDash(report?.lastEntry), 'number'],
+      [
+        t(runsZab(cluster) ? 'cluster.lastZxid' : 'cluster.lastEntry'),
+        ({ report }) => orDash(report?.lastEntry),
+        'number',
+      ],
       [t('cluster.logLag'), ({ report }) => orDash(report && number(lagOf(cluster, report))), 'number'],
       [t('cluster.checksum'), ({ report }) => digest(report?.checksum ?? '')],
       [t('cluster.syncDelay'), ({ report }) => orDash(report && duration(report.syncDelayMs)), 'number'],

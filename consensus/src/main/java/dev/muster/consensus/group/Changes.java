@@ -87,13 +87,14 @@ public final class Changes {
             return new Outcome.Refused<>(reason);
         }
         String id = peer.id().toString();
-        if (observer && view.members().getVotersList().contains(id))
-            return new Outcome.Refused<>(view.name(id) + " is a voter; remove it first");
-        membership.invite(peer, observer);
+        String refusal = membership.invite(peer, observer);
+        if (refusal != null) return new Outcome.Refused<>(refusal);
         BooleanSupplier done = () -> observer
                 ? view.members().getLearnersList().contains(id)
                 : view.members().getVotersList().contains(id) && view.members().getOldVotersCount() == 0;
         Threads.waitFor(CATCH_UP_LIMIT, () -> done.getAsBoolean() || !view.leads());
+        if (observer && !done.getAsBoolean())
+            return new Outcome.Unknown<>(view.name(id) + " is invited as an observer, and is no member yet");
         if (observer) return new Outcome.Applied<>(view.name(id) + " is an observer: a learner that will not vote");
         return new Outcome.Applied<>(
                 view.name(id) + (done.getAsBoolean() ? " is a voter" : " is catching up, and will vote once it has"));

@@ -34,6 +34,8 @@ public final class Membership {
     private static final Duration ELECTION_LIMIT = Duration.ofSeconds(2);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
 
+    private static final int OBSERVERS_FORMAT = 2;
+
     private interface Step {
         void take() throws IOException;
     }
@@ -124,11 +126,14 @@ public final class Membership {
         }
         for (Peer peer : network.peers()) {
             String id = peer.id().toString();
-            if (members.getLearnersList().contains(id) && !book.isObserver(id) && inSync.isFit(id))
-                return () -> promote(id, members);
+            if (members.getLearnersList().contains(id)
+                    && !book.isObserver(id)
+                    && !book.isRemoved(id)
+                    && inSync.isFit(id)) return () -> promote(id, members);
             if (!Quorum.everyone(members).contains(id) && isWelcome(peer, members)) return () -> admit(id, members);
         }
-        // A removal or replacement that was interrupted.
+        // A removal or replacement that was interrupted. Not during an upgrade, in which every voter is needed in turn.
+        if (view.refusalOfFormat(Peer.LOG_FORMAT) != null) return null;
         for (String id : Quorum.everyone(members)) {
             if (book.isRemoved(id) && lossOfMajority(id, members) == null) return () -> leaveOut(id, members);
         }
@@ -181,9 +186,15 @@ public final class Membership {
         for (String replaced : former) record(replaced, "", false);
     }
 
-    /** Blocks. The node is admitted by a later step. */
-    synchronized void invite(Peer peer, boolean observer) throws IOException {
-        record(peer.id().toString(), peer.address().toString(), false, observer);
+    /** Blocks. Returns why it is refused, or null. The node is admitted by a later step. */
+    synchronized @Nullable String invite(Peer peer, boolean observer) throws IOException {
+        String id = peer.id().toString();
+        if (observer && engine().members().getVotersList().contains(id))
+            return view.name(id) + " is a voter; remove it first";
+        // A leader of an older release would make it a voter.
+        String refusal = observer ? view.refusalOfFormat(OBSERVERS_FORMAT) : null;
+        if (refusal == null) record(id, peer.address().toString(), false, observer);
+        return refusal;
     }
 
     /** Blocks. */
@@ -216,6 +227,7 @@ public final class Membership {
 
     private void leaveOut(String id, Members members) throws IOException {
         changeMembers(without(members.getVotersList(), List.of(id)), without(members.getLearnersList(), List.of(id)));
+        logger.info("Removed {}", view.name(id));
     }
 
     /** Blocks. */

@@ -27,7 +27,8 @@ record ZooServer(String key, long id, String host, int quorumPort, String client
         if (!line.matches())
             throw config.wrong(key, "must be one address, as in HOST:2888:3888 or HOST:2888:3888;2181");
         if ("observer".equalsIgnoreCase(line.group(3)))
-            throw config.wrong(key, "Muster has no observers: every node votes");
+            throw config.wrong(
+                    key, "zoo.cfg can list no observers; start the voters, then run 'muster cluster add --observer'");
         return new ZooServer(
                 key,
                 Long.parseLong(key.substring(key.indexOf('.') + 1)),

@@ -5,8 +5,8 @@ import dev.muster.zookeeper.wire.Code;
 import dev.muster.zookeeper.wire.JuteOutput;
 import java.io.IOException;
 
-/** The whole frame of a reply. */
-record Answer(int xid, long zxid, Code code, Body body) implements Body {
+/** The whole frame of a reply. Its body may keep what the request said, such as a path. */
+record Answer(int xid, long zxid, Code code, Body body, int requestBytes) implements Body {
     @Override
     public void writeTo(JuteOutput out) throws IOException {
         int start = out.beginFrame();
@@ -19,6 +19,6 @@ record Answer(int xid, long zxid, Code code, Body body) implements Body {
 
     @Override
     public int weight() {
-        return body.weight();
+        return body.weight() + requestBytes;
     }
 }

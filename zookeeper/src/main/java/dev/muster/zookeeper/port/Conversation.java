@@ -221,7 +221,7 @@ final class Conversation {
         loop.requests.add(request.op, code);
         loop.meter.answered(latencyNanos);
         connection.meter.answered(latencyNanos);
-        send(new Answer(request.xid, loop.view().zxid(), code, body));
+        send(new Answer(request.xid, loop.view().zxid(), code, body, request.frame.length));
     }
 
     private void send(Body frame) {

@@ -3,6 +3,7 @@ package dev.muster.zookeeper.port;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.zookeeper.wire.Body;
+import dev.muster.zookeeper.wire.Code;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -69,6 +70,16 @@ class OutboxTest {
         assertThat(second.outbox.isClogged()).isFalse();
         assertThat(second.outbox.failure()).isNull();
         second.close();
+    }
+
+    @Test
+    void aWaitingReplyCountsForTheRequestThatItKeeps() {
+        byte[] path = new byte[LIMIT];
+        List<Stuck> clients = List.of(new Stuck(), new Stuck(), new Stuck());
+        for (Stuck client : clients) client.outbox.send(new Answer(1, 1, Code.OK, out -> out.raw(path), path.length));
+
+        assertThat(clients.get(2).outbox.failure()).contains("reads too slowly");
+        clients.forEach(Stuck::close);
     }
 
     @Test
