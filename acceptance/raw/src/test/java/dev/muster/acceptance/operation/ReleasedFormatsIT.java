@@ -3,6 +3,7 @@ package dev.muster.acceptance.operation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.acceptance.harness.Consensus;
 import dev.muster.acceptance.harness.NacosApi;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
@@ -21,7 +22,7 @@ class ReleasedFormatsIT {
 
     @Test
     void aDataFolderOfFormatOneOpensWhole() throws IOException {
-        try (Node node = sandbox.node()) {
+        try (Node node = sandbox.node().consensus(Consensus.RAFT)) {
             sandbox.execute(
                     "tar",
                     "--no-same-owner",
