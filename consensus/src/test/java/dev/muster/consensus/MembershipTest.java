@@ -101,6 +101,15 @@ class MembershipTest extends ClusterTestBase {
     }
 
     @Test
+    void aLeaderThatIsRemovedSaysAtOnceThatItIsBehindThoughItsLeaseRunsOn() throws IOException {
+        cluster.startAll(3);
+        Node leader = cluster.leader();
+        Node other = cluster.followers().get(0);
+        made(() -> other.log().remove(leader.id()));
+        assertThat(leader.log().isBehind()).isTrue();
+    }
+
+    @Test
     void aRemovalThatWasOnlyRecordedIsFinishedByTheNextLeader() throws IOException {
         cluster.startAll(3);
         Node leader = cluster.leader();

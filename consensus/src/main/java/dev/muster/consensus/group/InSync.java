@@ -53,7 +53,10 @@ public final class InSync {
     }
 
     public boolean isBehind() {
-        if (network.isStandalone() || System.nanoTime() - inSyncUntilNanos < 0) return false;
+        if (network.isStandalone()) return false;
+        // A new leader honours the leases of its members only.
+        if (view.isRemoved()) return true;
+        if (System.nanoTime() - inSyncUntilNanos < 0) return false;
         takeUpGrants();
         return System.nanoTime() - inSyncUntilNanos >= 0;
     }
@@ -74,6 +77,11 @@ public final class InSync {
         Wait wait = waits.computeIfAbsent(index, unused -> new Wait());
         ask(index, wait);
         return wait.done;
+    }
+
+    /** Blocks until every node in sync has applied all that this one has. */
+    void awaitEverywhere() {
+        everywhere(appliedIndex.getAsLong()).join();
     }
 
     private void ask(long index, Wait wait) {

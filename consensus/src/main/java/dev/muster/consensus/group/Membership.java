@@ -225,7 +225,9 @@ public final class Membership {
         record(id, Objects.toString(view.address(id), ""), true);
     }
 
+    /** The node first learns of its removal or loses its lease, so it never passes for in sync once nobody waits for it. */
     private void leaveOut(String id, Members members) throws IOException {
+        inSync.awaitEverywhere();
         changeMembers(without(members.getVotersList(), List.of(id)), without(members.getLearnersList(), List.of(id)));
         logger.info("Removed {}", view.name(id));
     }

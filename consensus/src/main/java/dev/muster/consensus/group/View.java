@@ -79,6 +79,11 @@ public final class View {
         return network.self().equals(leader());
     }
 
+    /** Whether this node's removal is recorded, which comes before it leaves the members. */
+    boolean isRemoved() {
+        return book.isRemoved(network.self());
+    }
+
     Members members() {
         return storage.members();
     }
@@ -182,11 +187,10 @@ public final class View {
 
     private @Nullable String exclusion() {
         // The leader stops feeding a node that it removes, which may thus never get the entry that leaves it out.
-        boolean leftBehind = leader() == null && book.isRemoved(network.self());
+        boolean leftBehind = leader() == null && isRemoved();
         if (Quorum.everyone(members()).contains(network.self()) && !leftBehind) return null;
         String remedy = "run 'muster cluster add " + address(network.self()) + "'";
-        if (book.isRemoved(network.self()))
-            return "this node was removed from the cluster; to bring it back, " + remedy;
+        if (isRemoved()) return "this node was removed from the cluster; to bring it back, " + remedy;
         // A learner leaves the members for a moment as it becomes a voter.
         if (book.seat(network.self()) != null) return null;
         return "this node waits to be admitted to cluster " + network.clusterId()
@@ -244,6 +248,6 @@ public final class View {
         if (self.equals(now.leader())) return LogStatus.Role.LEADER;
         if (members.getVotersList().contains(self)) return LogStatus.Role.FOLLOWER;
         if (members.getLearnersList().contains(self)) return LogStatus.Role.LEARNER;
-        return book.isRemoved(self) ? LogStatus.Role.REMOVED : LogStatus.Role.JOINING;
+        return isRemoved() ? LogStatus.Role.REMOVED : LogStatus.Role.JOINING;
     }
 }
