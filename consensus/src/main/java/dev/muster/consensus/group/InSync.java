@@ -81,7 +81,7 @@ public final class InSync {
 
     /** Blocks until every node in sync has applied all that this one has. */
     void awaitEverywhere() {
-        everywhere(appliedIndex.getAsLong()).join();
+        Threads.waitFor(LONGEST_WAIT, everywhere(appliedIndex.getAsLong())::isDone);
     }
 
     private void ask(long index, Wait wait) {
