@@ -15,6 +15,7 @@ import dev.muster.nacos.wire.ConfigBackend;
 import dev.muster.nacos.wire.ConfigJson;
 import dev.muster.nacos.wire.ConfigRequests;
 import dev.muster.nacos.wire.ConfigWatcher;
+import dev.muster.nacos.wire.Fault;
 import dev.muster.nacos.wire.Fields;
 import dev.muster.nacos.wire.GrayRequests;
 import dev.muster.nacos.wire.Guard;
@@ -77,6 +78,13 @@ final class ConfigCalls {
 
     private void query(Session session, Fields request, Reply reply) {
         ConfigKey key = key(request);
+        // A listener that was told of a change by a node that then died asks the next node for it, with no md5.
+        if (backend.store().isBehind()
+                && reply.requestHeader("notify").equals("true")
+                && !isPushDue(new Listened(session, key, request.exact("tenant")))) {
+            throw Fault.UNAVAILABLE.because(
+                    "this node may be behind, and cannot tell whether it has a later version than the listener");
+        }
         Config config = backend.read(key, session.clientIp(), tag(session), request.text("tag"));
         if (config == null) reply.refuse(CONFIG_NOT_FOUND, ConfigRequests.NOT_FOUND);
         else reply.send(json.queryResponse(config, backend.type(key, config)));

@@ -114,7 +114,7 @@ public final class GrpcEndpoint {
     private void dispatch(Client client, HttpConnection connection, Call call, Message.Received received) {
         Message request = received.message();
         if (request.type().equals("ServerCheckRequest")) {
-            checkServer(client, call);
+            checkServer(client, call, received);
             return;
         }
         RequestType type = types.get(request.type());
@@ -130,13 +130,14 @@ public final class GrpcEndpoint {
         }
     }
 
-    private void checkServer(Client client, Call call) {
+    private void checkServer(Client client, Call call, Message.Received received) {
         if (draining) {
             call.reply(Reply.error(NOT_SERVING, "the node is stopping").frame());
             return;
         }
         new Reply(
                         call,
+                        received,
                         context,
                         "ServerCheckResponse",
                         out -> {},
@@ -164,6 +165,7 @@ public final class GrpcEndpoint {
         }
         Reply reply = new Reply(
                 call,
+                received,
                 context,
                 type.replyName(),
                 type.blanks(),

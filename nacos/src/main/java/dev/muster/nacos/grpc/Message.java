@@ -31,13 +31,17 @@ record Message(String type, ByteString json) {
 
     /** A message that was received, with the address that its sender claims. */
     record Received(Message message, String clientIp, ByteString payload) {
-        /** Empty if there is none. */
         String token() {
+            return header(TOKEN);
+        }
+
+        /** Empty if there is none. Parses the payload again. */
+        String header(String name) {
             try {
                 for (Envelope.Header header :
                         CREDENTIALS.parseFrom(payload).getHead().getHeadersList()) {
-                    if (header.getName().size() == TOKEN.length()
-                            && header.getName().toStringUtf8().equalsIgnoreCase(TOKEN))
+                    if (header.getName().size() == name.length()
+                            && header.getName().toStringUtf8().equalsIgnoreCase(name))
                         return header.getValue().toStringUtf8();
                 }
                 return "";

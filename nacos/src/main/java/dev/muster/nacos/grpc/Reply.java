@@ -18,6 +18,7 @@ final class Reply {
     private static final ByteString LIST_START = Json.start(Results::succeeded, "serviceInfo");
 
     private final Call call;
+    private final Message.Received request;
     private final Context context;
     private final String type;
     private final Json.Writer blanks;
@@ -26,10 +27,17 @@ final class Reply {
     private int status = 200;
     private @Nullable IntConsumer observer;
 
-    Reply(Call call, Context context, String type, Json.Writer blanks, Traffic.Operation traffic) {
+    Reply(
+            Call call,
+            Message.Received request,
+            Context context,
+            String type,
+            Json.Writer blanks,
+            Traffic.Operation traffic) {
         this.traffic = traffic;
         this.blanks = blanks;
         this.call = call;
+        this.request = request;
         this.context = context;
         this.type = type;
     }
@@ -37,6 +45,10 @@ final class Reply {
     /** Clients answer this type by trying again and then reconnecting, so it is not for ordinary refusals. */
     static Message error(int errorCode, String reason) {
         return new Message("ErrorResponse", Json.object(out -> Results.failed(out, errorCode, reason)));
+    }
+
+    String requestHeader(String name) {
+        return request.header(name);
     }
 
     /** Hears the answer's code, 200 for success, even if the client has gone. */

@@ -3,9 +3,12 @@ package dev.muster.acceptance.chaos;
 import static dev.muster.acceptance.harness.Await.eventually;
 import static dev.muster.acceptance.harness.NacosApi.GROUP;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.alibaba.nacos.api.config.ConfigService;
+import com.alibaba.nacos.client.config.impl.ClientWorker;
 import com.alibaba.nacos.client.config.impl.LocalConfigInfoProcessor;
+import com.alibaba.nacos.common.utils.ReflectUtils;
 import dev.muster.acceptance.harness.Cluster;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
@@ -40,6 +43,11 @@ class CatchingUpIT {
                 String content = String.valueOf(version);
                 eventually(() -> leader.api().publish(CONFIG, content));
             }
+            // The read with which a listener follows up a change that another node announced, and an ordinary one.
+            ClientWorker worker = (ClientWorker) ReflectUtils.getFieldValue(moved, "worker");
+            assertThatThrownBy(() -> worker.getServerConfig(CONFIG, GROUP, "public", Clients.TIMEOUT_MS, true))
+                    .hasMessageContaining("may be behind");
+            assertThat(moved.getConfig(CONFIG, GROUP, Clients.TIMEOUT_MS)).isEqualTo("0");
             // As if it had come from another node: the SDK listens with the md5 of its snapshot.
             String last = String.valueOf(VERSIONS);
             String servers = "Config-fixed-public-" + away.address().replace(':', '_');
