@@ -22,14 +22,4 @@ public record TransportSettings(
     public TransportSettings {
         bindHosts = List.copyOf(bindHosts);
     }
-
-    /** Without TLS. */
-    public TransportSettings(
-            NodeAddress self,
-            List<String> bindHosts,
-            PeerSecret secret,
-            String softwareVersion,
-            LongSupplier wallClockMs) {
-        this(self, bindHosts, secret, softwareVersion, wallClockMs, null);
-    }
 }

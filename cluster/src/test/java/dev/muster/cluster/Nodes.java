@@ -90,7 +90,8 @@ abstract class Nodes {
                 List.of(address(node).host()),
                 secret,
                 "1.2.3",
-                () -> System.currentTimeMillis() + skewMs);
+                () -> System.currentTimeMillis() + skewMs,
+                null);
     }
 
     Node start(int node) throws IOException {

@@ -64,7 +64,8 @@ public final class TestNetwork implements AutoCloseable {
                         .connectHandler(near -> relay(near, address, hidden))
                         .listen(address.peerPort(), address.host())
                         .await());
-        return new TransportSettings(address, List.of(hidden), new PeerSecret("test", "secret"), "test", wallClockMs);
+        return new TransportSettings(
+                address, List.of(hidden), new PeerSecret("test", "secret"), "test", wallClockMs, null);
     }
 
     /** Makes the node's address refuse connections. */

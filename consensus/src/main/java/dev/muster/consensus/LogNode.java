@@ -21,10 +21,12 @@ import dev.muster.consensus.group.Forwarding;
 import dev.muster.consensus.group.Founding;
 import dev.muster.consensus.group.InSync;
 import dev.muster.consensus.group.LeaderQuestions;
+import dev.muster.consensus.group.MemberLinks;
 import dev.muster.consensus.group.Membership;
 import dev.muster.consensus.group.Network;
 import dev.muster.consensus.group.Reads;
 import dev.muster.consensus.group.SnapshotTransfer;
+import dev.muster.consensus.group.Succession;
 import dev.muster.consensus.group.View;
 import dev.muster.consensus.proto.Batch;
 import dev.muster.consensus.proto.Change;
@@ -68,6 +70,8 @@ public final class LogNode implements CoordinationLog, AutoCloseable {
     private final View view;
     private final Forwarding forwarding;
     private final InSync inSync;
+    private final MemberLinks links;
+    private final Succession succession;
     private final Membership membership;
     private final Changes changes;
     private final Reads reads;
@@ -139,8 +143,10 @@ public final class LogNode implements CoordinationLog, AutoCloseable {
         view = new View(network, storage, supervisor, reserve, transfer, founding, book, options);
         forwarding = new Forwarding(network, supervisor, reserve);
         inSync = new InSync(network, view, replica::appliedCommands);
-        membership = new Membership(network, view, supervisor, inSync, book, proposer, threads);
-        changes = new Changes(network, view, membership, threads);
+        links = new MemberLinks(network, view);
+        succession = new Succession(network, view, inSync);
+        membership = new Membership(network, view, succession, inSync, book, proposer, threads);
+        changes = new Changes(network, view, membership, succession, threads);
         reads = new Reads(network, view, supervisor, replica, membership, storage, options.writeTimeout());
         questions = new LeaderQuestions(network, view);
     }
@@ -260,7 +266,7 @@ public final class LogNode implements CoordinationLog, AutoCloseable {
 
     /** If this node leads and another can, makes that one lead. Blocks for two seconds at most. */
     public void handOver() {
-        membership.handOver();
+        succession.handOver();
     }
 
     /**
@@ -309,6 +315,7 @@ public final class LogNode implements CoordinationLog, AutoCloseable {
         founding.tick();
         inSync.tick();
         reads.tick();
+        links.tick();
         membership.tick();
         transfer.tick();
     }

@@ -24,13 +24,15 @@ public final class Changes {
     private final Network network;
     private final View view;
     private final Membership membership;
+    private final Succession succession;
     private final Executor background;
     private final AtomicBoolean busy = new AtomicBoolean();
 
-    public Changes(Network network, View view, Membership membership, Executor background) {
+    public Changes(Network network, View view, Membership membership, Succession succession, Executor background) {
         this.network = network;
         this.view = view;
         this.membership = membership;
+        this.succession = succession;
         this.background = background;
         network.onRequest(
                 Channel.CHANGE, Change.parser(), (from, change) -> begin(change).thenApply(Changes::encode));
@@ -62,7 +64,7 @@ public final class Changes {
                 case ADD_ADDRESS -> add(NodeAddress.parse(change.getAddAddress(), 0), false);
                 case OBSERVER_ADDRESS -> add(NodeAddress.parse(change.getObserverAddress(), 0), true);
                 case REMOVE_NODE_ID -> membership.remove(change.getRemoveNodeId());
-                case LEADER_NODE_ID -> membership.transferLeadership(change.getLeaderNodeId());
+                case LEADER_NODE_ID -> succession.transferTo(change.getLeaderNodeId());
                 case CHANGE_NOT_SET ->
                     new Outcome.Refused<>("the leader runs an older release, which lacks this change");
             };
@@ -76,9 +78,9 @@ public final class Changes {
     private Outcome<String> add(NodeAddress address, boolean observer) throws IOException {
         boolean dialledBefore = network.status(address).isPresent();
         network.dial(address);
-        Threads.waitFor(CONNECT_LIMIT, () -> membership.isOfThisCluster(network.at(address)) || !view.leads());
+        Threads.waitFor(CONNECT_LIMIT, () -> network.isOfThisCluster(network.at(address)) || !view.leads());
         Peer peer = network.at(address);
-        if (peer == null || !membership.isOfThisCluster(peer)) {
+        if (peer == null || !network.isOfThisCluster(peer)) {
             String reason = peer == null
                     ? "no node answers at " + network.trouble(address) + "; start it in cluster mode first"
                     : "the node at " + address

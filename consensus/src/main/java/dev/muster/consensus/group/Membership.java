@@ -7,7 +7,6 @@ import dev.muster.consensus.WriteFailedException;
 import dev.muster.consensus.core.Engine;
 import dev.muster.consensus.core.Proposer;
 import dev.muster.consensus.core.Quorum;
-import dev.muster.consensus.core.Supervisor;
 import dev.muster.consensus.core.Threads;
 import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.Seat;
@@ -15,10 +14,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +28,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Membership {
     private static final Logger logger = LoggerFactory.getLogger(Membership.class);
-    private static final Duration ELECTION_LIMIT = Duration.ofSeconds(2);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
 
     private static final int OBSERVERS_FORMAT = 2;
@@ -45,36 +41,34 @@ public final class Membership {
 
     private final Network network;
     private final View view;
-    private final Supervisor supervisor;
+    private final Succession succession;
     private final InSync inSync;
     private final AddressBook book;
     private final Proposer proposer;
     private final Executor background;
     private final AtomicBoolean busy = new AtomicBoolean();
-    private Set<NodeAddress> dialled = Set.of();
     private volatile @Nullable Deciding deciding;
 
     public Membership(
             Network network,
             View view,
-            Supervisor supervisor,
+            Succession succession,
             InSync inSync,
             AddressBook book,
             Proposer proposer,
             Executor background) {
         this.network = network;
         this.view = view;
-        this.supervisor = supervisor;
+        this.succession = succession;
         this.inSync = inSync;
         this.book = book;
         this.proposer = proposer;
         this.background = background;
     }
 
-    /** Never blocks; one thread at a time. */
+    /** Never blocks. */
     public void tick() {
         Members members = view.members();
-        dialMembers(members);
         if (!view.leads()
                 || view.refusalOfPending() != null
                 || nextStep(members) == null
@@ -83,7 +77,7 @@ public final class Membership {
             try {
                 takeNextStep();
             } catch (IOException e) {
-                logger.info("A change of members will be tried again: {}", e.getMessage());
+                if (view.leads()) logger.info("A change of members will be tried again: {}", e.getMessage());
                 Threads.waitFor(PAUSE_AFTER_FAILURE, () -> !view.leads());
             } finally {
                 busy.set(false);
@@ -91,29 +85,14 @@ public final class Membership {
         });
     }
 
-    /** Members that were added, or have moved, need not be in this node's list. */
-    private void dialMembers(Members members) {
-        Set<NodeAddress> wanted = new HashSet<>();
-        for (String id : Quorum.everyone(members)) {
-            NodeAddress address = view.address(id);
-            if (address != null) wanted.add(address);
-        }
-        wanted.forEach(network::dial);
-        for (NodeAddress address : dialled) {
-            if (!wanted.contains(address) && network.at(address) == null) network.forget(address);
-            else wanted.add(address);
-        }
-        dialled = wanted;
-    }
-
     private synchronized void takeNextStep() throws IOException {
         // Planned again from the engine's members, since this node's disk may be a change behind them.
-        Step step = nextStep(engine().members());
+        Step step = nextStep(view.leadingEngine().members());
         if (step != null) step.take();
     }
 
     private @Nullable Step nextStep(Members members) {
-        if (!view.canLead()) return successor() == null ? null : this::handOver;
+        if (!view.canLead()) return succession.successor() == null ? null : succession::handOver;
         for (String id : Quorum.everyone(members)) {
             String address = Objects.toString(view.address(id), "");
             Seat seat = book.seat(id);
@@ -142,16 +121,12 @@ public final class Membership {
 
     private boolean isWelcome(Peer peer, Members members) {
         String id = peer.id().toString();
-        if (!isOfThisCluster(peer) || peer.draining() || book.isRemoved(id)) return false;
+        if (!network.isOfThisCluster(peer) || peer.draining() || book.isRemoved(id)) return false;
         return book.seat(id) != null
                 || !formerSelves(id, Quorum.everyone(members)).isEmpty()
                 || network.listed().stream()
                         .map(network::at)
                         .anyMatch(listed -> listed != null && listed.id().equals(peer.id()));
-    }
-
-    boolean isOfThisCluster(@Nullable Peer peer) {
-        return peer != null && network.clusterId().equals(String.valueOf(peer.clusterId()));
     }
 
     /** The members that are down and were last seen where this node is now. */
@@ -189,7 +164,7 @@ public final class Membership {
     /** Blocks. Returns why it is refused, or null. The node is admitted by a later step. */
     synchronized @Nullable String invite(Peer peer, boolean observer) throws IOException {
         String id = peer.id().toString();
-        if (observer && engine().members().getVotersList().contains(id))
+        if (observer && view.leadingEngine().members().getVotersList().contains(id))
             return view.name(id) + " is a voter; remove it first";
         // A leader of an older release would make it a voter.
         String refusal = observer ? view.refusalOfFormat(OBSERVERS_FORMAT) : null;
@@ -199,7 +174,7 @@ public final class Membership {
 
     /** Blocks. */
     synchronized Outcome<String> remove(String id) throws IOException {
-        Members members = engine().members();
+        Members members = view.leadingEngine().members();
         String name = view.name(id);
         if (!Quorum.everyone(members).contains(id)) return new Outcome.Refused<>(name + " is not a member");
         String refusal = lossOfMajority(id, members);
@@ -232,38 +207,6 @@ public final class Membership {
         logger.info("Removed {}", view.name(id));
     }
 
-    /** Blocks. */
-    Outcome<String> transferLeadership(String id) throws IOException {
-        String name = view.name(id);
-        if (!view.members().getVotersList().contains(id)) return new Outcome.Refused<>(name + " is not a voter");
-        if (!id.equals(network.self())) {
-            if (!network.isUp(id) || !inSync.isFit(id))
-                return new Outcome.Refused<>(name + " is down or behind, or its disk is full or stalled");
-            engine().transferLeadership(id);
-        }
-        if (Threads.waitFor(ELECTION_LIMIT, () -> id.equals(view.leader())))
-            return new Outcome.Applied<>(name + " leads");
-        return new Outcome.Unknown<>(name + " was asked to lead, and does not yet");
-    }
-
-    /** Blocks. */
-    public void handOver() {
-        String successor = successor();
-        try {
-            if (successor != null) transferLeadership(successor);
-        } catch (IOException e) {
-            logger.info("The leadership was not handed over: {}", e.getMessage());
-        }
-    }
-
-    private @Nullable String successor() {
-        for (String id : view.members().getVotersList()) {
-            Peer peer = network.peer(id);
-            if (!id.equals(network.self()) && peer != null && !peer.draining() && inSync.isFit(id)) return id;
-        }
-        return null;
-    }
-
     /** On the leader; never blocks. Its disk, which {@link View#members} reads, may be behind the changes that it has made. */
     Members deciding(long epoch) {
         Deciding latest = deciding;
@@ -272,7 +215,7 @@ public final class Membership {
 
     private void changeMembers(List<String> voters, List<String> learners) throws IOException {
         long epoch = view.leadership().epoch();
-        Engine engine = engine();
+        Engine engine = view.leadingEngine();
         Members after = Members.newBuilder().addAllVoters(voters).build();
         deciding = new Deciding(
                 epoch,
@@ -300,12 +243,6 @@ public final class Membership {
         } catch (WriteFailedException e) {
             throw new IOException(e.getMessage(), e);
         }
-    }
-
-    private Engine engine() throws IOException {
-        Engine engine = supervisor.engine();
-        if (engine == null || !view.leads()) throw new IOException("the leader has changed");
-        return engine;
     }
 
     private static List<String> without(List<String> ids, List<String> unwanted) {

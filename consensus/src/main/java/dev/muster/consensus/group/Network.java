@@ -84,6 +84,10 @@ public final class Network {
         return id.equals(self) || peer(id) != null;
     }
 
+    boolean isOfThisCluster(@Nullable Peer peer) {
+        return peer != null && clusterId().equals(String.valueOf(peer.clusterId()));
+    }
+
     /** The other nodes that are connected. */
     Collection<Peer> peers() {
         return link == null ? List.of() : link.transport().peers();

@@ -7,11 +7,13 @@ import dev.muster.consensus.EngineKind;
 import dev.muster.consensus.LogOptions;
 import dev.muster.consensus.LogStatus;
 import dev.muster.consensus.core.DiskReserve;
+import dev.muster.consensus.core.Engine;
 import dev.muster.consensus.core.Quorum;
 import dev.muster.consensus.core.Supervisor;
 import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.Seat;
 import dev.muster.consensus.store.Storage;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +79,13 @@ public final class View {
 
     boolean leads() {
         return network.self().equals(leader());
+    }
+
+    /** For a change that only the leader can make. */
+    Engine leadingEngine() throws IOException {
+        Engine running = supervisor.engine();
+        if (running == null || !leads()) throw new IOException("the leader has changed");
+        return running;
     }
 
     /** Whether this node's removal is recorded, which comes before it leaves the members. */
@@ -163,7 +172,7 @@ public final class View {
     public Duration patienceAtStart() {
         Members members = members();
         if (network.peers().isEmpty() || role(members, leadership()) == LogStatus.Role.REMOVED) return Duration.ZERO;
-        return leader() != null || 2 * votersUp().size() > members.getVotersCount() ? CATCH_UP_TIME : ADMISSION_TIME;
+        return leader() != null || minority() == null ? CATCH_UP_TIME : ADMISSION_TIME;
     }
 
     /** Works out again whether the cluster can take a write through this node. */

@@ -21,12 +21,15 @@ public final class Storage implements Closeable {
     private static final String STATE = "state";
     private static final String SNAPSHOT = "snapshot";
 
+    private record Parsed(Entry entry, Members members) {}
+
     private final Path folder;
     private final Disk disk;
     private final StateFile state;
     private final WriteAheadLog log;
     private volatile SnapshotHeader snapshot = SnapshotHeader.getDefaultInstance();
     private volatile long snapshotBytes;
+    private volatile @Nullable Parsed lastMembers;
 
     /** A folder with no log is set up with {@code initial}, or refused if that is null; any other is only read. */
     public static Storage open(Path folder, @Nullable NodeState initial, int segmentBytes, Disk disk)
@@ -105,7 +108,13 @@ public final class Storage implements Closeable {
     /** The latest that the files name, committed or not. Empty on a node that has yet to join. Never blocks. */
     public Members members() {
         Entry entry = log.lastMembersEntry();
-        return entry != null && entry.index() > snapshot.getIndex() ? entry.members() : membersBeforeLog();
+        if (entry == null || entry.index() <= snapshot.getIndex()) return membersBeforeLog();
+        Parsed known = lastMembers;
+        if (known == null || !known.entry().equals(entry)) {
+            known = new Parsed(entry, entry.members());
+            lastMembers = known;
+        }
+        return known.members();
     }
 
     /** Those of the snapshot, or else the founders if this node is one. */

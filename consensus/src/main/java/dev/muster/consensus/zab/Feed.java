@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Feed {
     static final long NOTHING = -1;
 
-    private record Flight(long lastIndex, int bytes) {}
+    private record Flight(long lastIndex, long bytes) {}
 
     final long session;
 
@@ -123,7 +123,6 @@ final class Feed {
     private void propose(List<Entry> entries) {
         int packetBytes = self.limits.packetBytes();
         Broadcast.Builder broadcast = Broadcast.newBuilder();
-        int bytes = 0;
         for (Entry entry : entries) {
             int offset = 0;
             for (; entry.data().size() - offset > packetBytes; offset += packetBytes) {
@@ -133,8 +132,8 @@ final class Feed {
                 broadcast = Broadcast.newBuilder();
             }
             broadcast.addProposals(Proposals.piece(entry, offset, entry.data().size()));
-            bytes += Limits.bytes(entry);
         }
+        long bytes = Limits.bytes(entries);
         sentIndex += entries.size();
         flights.add(new Flight(sentIndex, bytes));
         flyingBytes += bytes;

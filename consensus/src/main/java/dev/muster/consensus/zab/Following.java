@@ -18,6 +18,15 @@ import org.jspecify.annotations.Nullable;
  * leader does not count it.
  */
 final class Following implements Role {
+    private enum Phase {
+        PROMISING,
+        AWAITING_SYNC,
+        FETCHING,
+        /** This node's history is the beginning of the leader's. */
+        MATCHING,
+        ADOPTED
+    }
+
     private final Self self;
     private final String leader;
     private final long session;
@@ -26,12 +35,7 @@ final class Following implements Role {
     private long heardMs;
 
     private long epoch;
-    private boolean awaitsSync;
-    /** This node's history is the beginning of the leader's. */
-    private boolean matches;
-
-    private boolean fetching;
-    private boolean adopted;
+    private Phase phase = Phase.PROMISING;
     private boolean established;
     private Ack lastAck = Ack.getDefaultInstance();
 
@@ -49,7 +53,11 @@ final class Following implements Role {
     }
 
     boolean isFetching() {
-        return fetching;
+        return phase == Phase.FETCHING;
+    }
+
+    private boolean matches() {
+        return phase.compareTo(Phase.MATCHING) >= 0;
     }
 
     @Override
@@ -87,7 +95,7 @@ final class Following implements Role {
         epoch = proposed;
         self.epochs.promise(epoch, leader);
         self.whenDurable(() -> {
-            awaitsSync = true;
+            phase = Phase.AWAITING_SYNC;
             acknowledgeEpoch();
         });
     }
@@ -100,24 +108,22 @@ final class Following implements Role {
     }
 
     private void synchronise(Sync sync) {
-        awaitsSync = false;
         if (sync.hasSharedIndex()) {
             self.history.truncateAfter(sync.getSharedIndex());
-            matches = true;
+            phase = Phase.MATCHING;
             return;
         }
-        fetching = true;
+        phase = Phase.FETCHING;
         self.writes.begin(new Write.Fetch(leader, sync.getSnapshotIndex()));
         self.whenDurable(() -> {
-            fetching = false;
-            matches = self.history.snapshotIndex() == sync.getSnapshotIndex();
-            if (!matches) self.become(new Looking(self));
+            if (self.history.snapshotIndex() == sync.getSnapshotIndex()) phase = Phase.MATCHING;
+            else self.become(new Looking(self));
         });
     }
 
     private void adopt() {
         self.epochs.adopt(epoch);
-        self.whenDurable(() -> adopted = true);
+        self.whenDurable(() -> phase = Phase.ADOPTED);
         written();
     }
 
@@ -125,10 +131,10 @@ final class Following implements Role {
         established = broadcast.getEstablished();
         List<Entry> entries = proposals.take(broadcast);
         if (!entries.isEmpty()) self.history.append(entries);
-        if (matches) self.history.commit(broadcast.getCommitIndex());
+        if (matches()) self.history.commit(broadcast.getCommitIndex());
         if (!broadcast.getWantsAck()) return;
         // Answers are not numbered, so each heartbeat has the last ones repeated.
-        if (awaitsSync) acknowledgeEpoch();
+        if (phase == Phase.AWAITING_SYNC) acknowledgeEpoch();
         acknowledge(ack());
     }
 
@@ -139,8 +145,8 @@ final class Following implements Role {
     }
 
     private Ack ack() {
-        Ack.Builder ack = Ack.newBuilder().setAdopted(adopted);
-        if (matches) ack.setSyncedIndex(self.history.durable());
+        Ack.Builder ack = Ack.newBuilder().setAdopted(phase == Phase.ADOPTED);
+        if (matches()) ack.setSyncedIndex(self.history.durable());
         return ack.build();
     }
 

@@ -6,7 +6,6 @@ import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.SnapshotHeader;
 import dev.muster.consensus.store.Entry;
 import dev.muster.consensus.zab.wire.Recency;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -101,15 +100,7 @@ final class History {
 
     /** A packet's worth of entries, or none if the first is only on disk. */
     List<Entry> recent(long firstIndex, long lastIndex) {
-        if (!recent.containsKey(firstIndex)) return List.of();
-        List<Entry> entries = new ArrayList<>();
-        long bytes = 0;
-        for (Entry entry : recent.subMap(firstIndex, true, lastIndex, true).values()) {
-            entries.add(entry);
-            bytes += Limits.bytes(entry);
-            if (bytes >= limits.packetBytes()) break;
-        }
-        return entries;
+        return limits.packet(firstIndex, lastIndex, recent::get);
     }
 
     /**
@@ -164,7 +155,7 @@ final class History {
         epochsByFirstIndex.tailMap(index, false).clear();
         membersByIndex.tailMap(index, false).clear();
         Collection<Entry> dropped = recent.tailMap(index, false).values();
-        for (Entry entry : dropped) recentBytes -= Limits.bytes(entry);
+        recentBytes -= Limits.bytes(dropped);
         dropped.clear();
     }
 

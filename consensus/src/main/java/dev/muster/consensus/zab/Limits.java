@@ -2,6 +2,10 @@ package dev.muster.consensus.zab;
 
 import dev.muster.consensus.store.Entry;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The protocol's timeout and bounds.
@@ -27,5 +31,30 @@ record Limits(long timeoutMs, int packetBytes, int windowBytes, int cacheBytes, 
     /** What an entry counts for in these bounds. */
     static int bytes(Entry entry) {
         return entry.data().size() + ENTRY_OVERHEAD_BYTES;
+    }
+
+    static long bytes(Collection<Entry> entries) {
+        long bytes = 0;
+        for (Entry entry : entries) bytes += bytes(entry);
+        return bytes;
+    }
+
+    /** Has the entries of a log, or null for one that it lacks. */
+    interface Source<E extends Exception> {
+        @Nullable
+        Entry at(long index) throws E;
+    }
+
+    /** A packet's worth of the entries, as far as the source has them. */
+    <E extends Exception> List<Entry> packet(long firstIndex, long lastIndex, Source<E> source) throws E {
+        List<Entry> entries = new ArrayList<>();
+        long bytes = 0;
+        for (long index = firstIndex; index <= lastIndex && bytes < packetBytes; index++) {
+            Entry entry = source.at(index);
+            if (entry == null) break;
+            entries.add(entry);
+            bytes += bytes(entry);
+        }
+        return entries;
     }
 }

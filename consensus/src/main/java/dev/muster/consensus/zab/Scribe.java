@@ -61,22 +61,16 @@ final class Scribe {
 
     private int appendWithNeighbours(Write.Append first) throws IOException {
         List<Entry> entries = new ArrayList<>(first.entries());
-        long bytes = bytes(entries);
+        long bytes = Limits.bytes(entries);
         int count = 1;
         while (bytes < SYNC_BYTES && queue.peek() instanceof Write.Append next) {
             queue.remove();
             entries.addAll(next.entries());
-            bytes += bytes(next.entries());
+            bytes += Limits.bytes(next.entries());
             count++;
         }
         storage.log().append(entries);
         return count;
-    }
-
-    private static long bytes(List<Entry> entries) {
-        long bytes = 0;
-        for (Entry entry : entries) bytes += Limits.bytes(entry);
-        return bytes;
     }
 
     private void fetch(Write.Fetch fetch, Gate gate) throws IOException {
@@ -91,14 +85,6 @@ final class Scribe {
 
     /** Any thread; blocks. A packet's worth of the entries, as far as the log holds them. */
     List<Entry> read(long firstIndex, long lastIndex) throws IOException {
-        List<Entry> entries = new ArrayList<>();
-        long bytes = 0;
-        for (long index = firstIndex; index <= lastIndex && bytes < limits.packetBytes(); index++) {
-            Entry entry = storage.log().read(index);
-            if (entry == null) break;
-            entries.add(entry);
-            bytes += Limits.bytes(entry);
-        }
-        return entries;
+        return limits.packet(firstIndex, lastIndex, storage.log()::read);
     }
 }
