@@ -15,7 +15,7 @@
   <properties>
     <jvm>${own-network.jvm}</jvm>
     <classes-at-once>1</classes-at-once>
-    <skipITs>true</skipITs>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencies>
@@ -121,11 +121,11 @@
   </dependencies>
 
   <profiles>
-    <!-- Every test here takes minutes. -->
     <profile>
       <id>long</id>
       <properties>
-        <skipITs>false</skipITs>
+        <groups>long</groups>
+        <excludedGroups/>
       </properties>
     </profile>
   </profiles>

@@ -12,10 +12,12 @@ import dev.muster.acceptance.history.zookeeper.Sessions;
 import dev.muster.acceptance.sdk.Clients;
 import java.util.List;
 import org.apache.zookeeper.ZooKeeper;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Changes the data behind the clients' backs, as a faulty server would, to show that the chaos drill notices. */
+@Tag("long")
 class PlantedIT {
     @RegisterExtension
     static final Sandbox sandbox = new Sandbox();

@@ -10,10 +10,10 @@ import com.alibaba.nacos.api.exception.NacosException;
 import com.alibaba.nacos.api.naming.NamingService;
 import com.alibaba.nacos.api.naming.pojo.Instance;
 import dev.muster.acceptance.harness.Await;
+import dev.muster.acceptance.harness.Loops;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
 import dev.muster.acceptance.history.History;
-import dev.muster.acceptance.history.Loops;
 import dev.muster.acceptance.history.zookeeper.Sessions;
 import dev.muster.acceptance.sdk.Clients;
 import io.etcd.jetcd.ByteSequence;
@@ -30,6 +30,7 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.ExponentialBackoffRetry;
 import org.apache.zookeeper.CreateMode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -38,6 +39,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * Each node in turn is stopped and started, as the manual says to upgrade. The clients know all nodes, and retry only as
  * their libraries do by themselves.
  */
+@Tag("long")
 class RollingRestartIT {
     private static final int ROUNDS = Integer.getInteger("muster.rounds", 2);
     private static final int CLIENTS_OF_EACH_KIND = 3;

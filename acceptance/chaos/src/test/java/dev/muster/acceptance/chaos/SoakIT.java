@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Churn for {@code -Dmuster.minutes}. The first third fills the bounded caches; the last must hold no more than the second. */
+@Tag("long")
 class SoakIT {
     private static final int MINUTES = Integer.getInteger("muster.minutes", 30);
     private static final int SAMPLES_PER_THIRD = 5;

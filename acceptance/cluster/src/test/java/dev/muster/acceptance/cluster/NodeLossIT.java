@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.acceptance.harness.Json;
+import dev.muster.acceptance.harness.Loops;
 import dev.muster.acceptance.harness.Node;
 import java.time.Duration;
 import java.util.List;
@@ -74,7 +75,7 @@ class NodeLossIT extends ThreeNodeDrill {
         NamingClient neighbour = clientOf(cluster.node(2));
 
         // The neighbour's changes make sure that there are pushes throughout.
-        try (var changes = new Repeater(Duration.ofMillis(50), round -> neighbour.register(service, 8002, 1 + round))) {
+        try (var changes = Loops.every(Duration.ofMillis(50), round -> neighbour.register(service, 8002, 1 + round))) {
             consumer.awaitEvent(8001, 8002);
             if (killed) {
                 lost.kill();
@@ -121,7 +122,7 @@ class NodeLossIT extends ThreeNodeDrill {
                 IntStream.range(0, 24).mapToObj(i -> "sharded-" + i).toList();
         Node killed = cluster.node(2);
         List<Node> others = cluster.except(killed);
-        try (var beats = Repeater.heartbeats(others.subList(0, 1), services, 8001)) {
+        try (var beats = Heartbeats.start(others.subList(0, 1), services, 8001)) {
             for (String service : services) {
                 killed.api().register(service, 8001);
                 killed.api().register(service, 8002);

@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.alibaba.nacos.api.config.ConfigService;
 import com.alibaba.nacos.api.exception.NacosException;
 import dev.muster.acceptance.harness.Cluster;
+import dev.muster.acceptance.harness.Loops;
 import dev.muster.acceptance.harness.Node;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,9 +50,9 @@ class RestartIT extends ThreeNodeDrill {
             client.subscribe("rolling");
         }
 
-        try (var beats = Repeater.heartbeats(cluster.nodes(), List.of("rolling"), 8004);
-                var changes = new Repeater(Duration.ofMillis(50), round -> changeWeight(restless, round));
-                var writes = new Repeater(Duration.ofMillis(50), round -> {
+        try (var beats = Heartbeats.start(cluster.nodes(), List.of("rolling"), 8004);
+                var changes = Loops.every(Duration.ofMillis(50), round -> changeWeight(restless, round));
+                var writes = Loops.every(Duration.ofMillis(50), round -> {
                     if (config.publishConfig("rolling-" + round, GROUP, "rolling-" + round)) {
                         published.add("rolling-" + round);
                     }

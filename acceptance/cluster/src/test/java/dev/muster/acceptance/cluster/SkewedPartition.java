@@ -65,8 +65,8 @@ final class SkewedPartition {
         NamingClient reweighted = drill.clientOf(majority.get(0));
         NamingClient stopped = drill.clientOf(majority.get(1));
         NamingClient inMinority = drill.clientOf(ahead);
-        try (var beats = Repeater.heartbeats(cluster.nodes(), List.of(SERVICE), REWEIGHTED)) {
-            try (var untilStopped = Repeater.heartbeats(cluster.nodes(), List.of(SERVICE), STOPPED_LATE)) {
+        try (var beats = Heartbeats.start(cluster.nodes(), List.of(SERVICE), REWEIGHTED)) {
+            try (var untilStopped = Heartbeats.start(cluster.nodes(), List.of(SERVICE), STOPPED_LATE)) {
                 reweighted.register(SERVICE, SDK_REWEIGHTED);
                 stopped.register(SERVICE, SDK_STOPPED);
                 ahead.api().register(SERVICE, REWEIGHTED);

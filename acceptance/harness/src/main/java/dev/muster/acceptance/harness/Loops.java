@@ -1,8 +1,10 @@
-package dev.muster.acceptance.history;
+package dev.muster.acceptance.harness;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Repeats steps, each on a thread of its own. What a step throws ends its loop. One thread controls it. */
 public final class Loops implements AutoCloseable {
@@ -10,8 +12,23 @@ public final class Loops implements AutoCloseable {
         void take() throws Exception;
     }
 
+    public interface Round {
+        void take(int number) throws Exception;
+    }
+
     private final List<CompletableFuture<Void>> running = new ArrayList<>();
     private volatile boolean closed;
+
+    /** One loop, whose rounds count from 0 and have a pause after each. */
+    public static Loops every(Duration pause, Round round) {
+        var loops = new Loops();
+        var number = new AtomicInteger();
+        loops.repeat(() -> {
+            round.take(number.getAndIncrement());
+            Thread.sleep(pause.toMillis());
+        });
+        return loops;
+    }
 
     public void repeat(Step step) {
         var end = new CompletableFuture<Void>();

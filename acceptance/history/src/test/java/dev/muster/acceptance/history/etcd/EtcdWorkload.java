@@ -3,12 +3,12 @@ package dev.muster.acceptance.history.etcd;
 import static dev.muster.acceptance.harness.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.acceptance.harness.Loops;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.history.Answer;
 import dev.muster.acceptance.history.Finding;
 import dev.muster.acceptance.history.History;
 import dev.muster.acceptance.history.Linearizability;
-import dev.muster.acceptance.history.Loops;
 import dev.muster.acceptance.history.LostWrites;
 import dev.muster.acceptance.history.Operation;
 import dev.muster.acceptance.history.Plan;

@@ -1,11 +1,11 @@
 package dev.muster.acceptance.history.nacos;
 
+import dev.muster.acceptance.harness.Loops;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.history.Answer;
 import dev.muster.acceptance.history.Command;
 import dev.muster.acceptance.history.Finding;
 import dev.muster.acceptance.history.History;
-import dev.muster.acceptance.history.Loops;
 import dev.muster.acceptance.history.Operation;
 import dev.muster.acceptance.history.Plan;
 import dev.muster.acceptance.history.Promise;
