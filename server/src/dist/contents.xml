@@ -51,7 +51,8 @@
         <include>LICENSE</include>
         <include>README*.md</include>
         <include>CHANGELOG.md</include>
-        <include>docs/*.md</include>
+        <include>docs/*</include>
+        <include>acceptance/README.md</include>
       </includes>
     </fileSet>
   </fileSets>
