@@ -22,6 +22,9 @@ public final class Registry {
     /** How long a service with no instance and no settings stays listed. */
     static final long EMPTY_SERVICE_MS = 60_000;
 
+    /** They count against no quota, so beyond this the one that has been empty for longest goes early. */
+    static final int MAX_EMPTY_SERVICES = 50_000;
+
     /** Whoever keeps some ephemeral instances of a service alive; told apart by {@code equals}. */
     public interface Holder {
         /** Whether it is a client's connection, and not an instance that sends heartbeats. */
@@ -117,7 +120,7 @@ public final class Registry {
         return service != null && service.size() > 0;
     }
 
-    /** About what the ephemeral instances take in memory. */
+    /** About what the ephemeral instances and their services take in memory. */
     public synchronized long ephemeralBytes() {
         return tally.ephemeralBytes();
     }
@@ -190,7 +193,9 @@ public final class Registry {
                     instances.isEmpty() ? service.ephemeral.remove(holder) : service.ephemeral.put(holder, instances),
                     List.of());
             if (before.equals(instances)) return service.name;
+            tally.count(service, -1);
             service.ephemeralCount += instances.size() - before.size();
+            tally.count(service, 1);
             tally.count(before, -1);
             tally.count(instances, 1);
             timeline.add(service.name, before, instances, cause, System.currentTimeMillis());
@@ -265,6 +270,8 @@ public final class Registry {
         if (!service.hasHadInstances && service.size() > 0) service.hasHadInstances = true;
         if (service.ephemeralCount == 0 && service.stored.isEmpty()) {
             emptySinceMs.putIfAbsent(service.name, clockMs.getAsLong());
+            if (emptySinceMs.size() > MAX_EMPTY_SERVICES)
+                dropIfEmpty(emptySinceMs.keySet().iterator().next());
         } else {
             emptySinceMs.remove(service.name);
         }

@@ -4,6 +4,8 @@ import java.util.List;
 
 /** Running totals over all services, so that nothing has to walk them. Guarded by the registry's lock. */
 final class Tally {
+    private static final int SERVICE_BYTES = 400;
+
     private long ephemeralBytes;
     private int ephemeral;
     private int unhealthyEphemeral;
@@ -18,6 +20,12 @@ final class Tally {
             ephemeralBytes += sign * instances.get(i).heapBytes();
             if (!instances.get(i).healthy()) unhealthyEphemeral += sign;
         }
+    }
+
+    /** With one instance in each, the services take as much as their instances. */
+    void count(Service service, int sign) {
+        if (service.ephemeralCount > 0)
+            ephemeralBytes += (long) sign * (SERVICE_BYTES + service.name.name().length());
     }
 
     void count(StoredService stored, int sign) {

@@ -125,7 +125,7 @@ class RegistryTest {
 
     @Test
     void instancesPastTheQuotaAreRefusedUntilOthersLeave() {
-        Registry small = new Registry(clock::get, (service, size) -> {}, 1000);
+        Registry small = new Registry(clock::get, (service, size) -> {}, 1400);
         small.put(ORDERS, new Holder(1), List.of(instance(1), instance(2)), REGISTERED);
         assertThatThrownBy(() -> small.admit(ORDERS, List.of(instance(3)))).hasMessageContaining("raise the heap");
 
@@ -154,5 +154,26 @@ class RegistryTest {
         registry.checkKind(ORDERS, false);
         registry.putStored(ORDERS, StoredService.NONE.with(instance(80)));
         assertThatThrownBy(() -> registry.checkKind(ORDERS, true)).hasMessageContaining("has persistent instances");
+    }
+
+    @Test
+    void servicesCountAgainstTheQuota() {
+        Registry small = new Registry(clock::get, (service, size) -> {}, 1400);
+        small.put(ORDERS, new Holder(1), List.of(instance(1)), REGISTERED);
+        small.put(new ServiceName("public", "G", "stock"), new Holder(1), List.of(instance(1)), REGISTERED);
+
+        assertThatThrownBy(() -> small.admit(ORDERS, List.of(instance(2)))).hasMessageContaining("raise the heap");
+    }
+
+    @Test
+    void everNewNamesLeaveABoundedNumberOfEmptyServices() {
+        for (int i = 0; i <= Registry.MAX_EMPTY_SERVICES; i++) {
+            ServiceName service = new ServiceName("public", "G", "s" + i);
+            registry.put(service, new Holder(1), List.of(instance(80)), REGISTERED);
+            registry.put(service, new Holder(1), List.of(), REGISTERED);
+        }
+
+        assertThat(registry.census().services()).isEqualTo(Registry.MAX_EMPTY_SERVICES);
+        assertThat(registry.exists(new ServiceName("public", "G", "s0"))).isFalse();
     }
 }
