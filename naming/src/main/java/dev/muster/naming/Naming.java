@@ -2,6 +2,7 @@ package dev.muster.naming;
 
 import dev.muster.cluster.RunningClock;
 import dev.muster.naming.distro.Distro;
+import dev.muster.naming.distro.OwnConnection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -58,7 +59,7 @@ public final class Naming implements AutoCloseable {
 
     public ConnectionInstances connect() {
         return new ConnectionInstances(
-                registry, distro, clients, lastConnection.incrementAndGet(), maxInstancesPerClient);
+                registry, distro, clients, new OwnConnection(lastConnection.incrementAndGet(), maxInstancesPerClient));
     }
 
     /** A live view of the clients that are connected to this node, by the number of their connection. */

@@ -24,10 +24,14 @@ final class Timeline {
 
     private static final int MAX_DETAIL = 120;
 
+    private static final List<Kind> KINDS = List.of(Kind.values());
+    private static final List<Cause> CAUSES = List.of(Cause.values());
+
+    /** Kind and cause are indexes, which makes an entry 40 bytes and not 48. */
     private static final class Entry {
         long timeMs;
-        Kind kind = Kind.ADDED;
-        Cause cause = Cause.REGISTERED;
+        byte kind;
+        byte cause;
 
         @Nullable
         Endpoint endpoint;
@@ -58,7 +62,7 @@ final class Timeline {
         History history = histories.get(service);
         for (Entry entry = history == null ? null : history.oldest; entry != null; entry = entry.next) {
             InstanceKey key = entry.endpoint == null ? null : new InstanceKey(entry.endpoint, entry.cluster);
-            changes.add(new Change(entry.timeMs, entry.kind, entry.cause, key, entry.detail));
+            changes.add(new Change(entry.timeMs, KINDS.get(entry.kind), CAUSES.get(entry.cause), key, entry.detail));
         }
         return changes;
     }
@@ -125,8 +129,8 @@ final class Timeline {
         while (weight >= MAX_IN_ALL) entry = takeFromQuietest();
         if (entry == null) entry = new Entry();
         entry.timeMs = timeMs;
-        entry.kind = kind;
-        entry.cause = cause;
+        entry.kind = (byte) KINDS.indexOf(kind);
+        entry.cause = (byte) CAUSES.indexOf(cause);
         entry.next = null;
         if (history.newest == null) history.oldest = entry;
         else history.newest.next = entry;

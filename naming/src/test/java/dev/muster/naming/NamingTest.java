@@ -81,4 +81,22 @@ class NamingTest {
         assertThat(registry.census()).isEqualTo(new Census(1, 0, 1, 0, 0, 0));
         assertThat(heard).containsExactly("+orders", "+stock", "-stock");
     }
+
+    @Test
+    void closingEndsWhatIsLeftAfterManyServicesHaveComeAndGone() {
+        ConnectionInstances connection = naming.connect();
+        connection.register(ORDERS, instances(2));
+        for (int i = 0; i < 100; i++) {
+            ServiceName passing = new ServiceName("public", "G", "s" + i % 7);
+            connection.register(passing, instances(1));
+            connection.deregister(passing, null);
+        }
+        connection.register(new ServiceName("public", "G", "s1"), instances(1));
+        assertThat(naming.registry().census().instances()).isEqualTo(3);
+
+        connection.close();
+
+        assertThat(naming.registry().census().instances()).isZero();
+        assertThat(naming.registry().ephemeralBytes()).isZero();
+    }
 }

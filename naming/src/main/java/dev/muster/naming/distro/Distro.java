@@ -94,11 +94,11 @@ public final class Distro {
     }
 
     /**
-     * Replaces what a connection has in the service, and returns the registry's copy of the name.
+     * Replaces what a connection has in the service, and returns whether it had anything there.
      *
-     * @throws NamingException if the instances would not fit in a message to a peer
+     * @throws NamingException if the instances are too many for the connection, or for a message to a peer
      */
-    public ServiceName register(long connection, ServiceName service, List<Instance> instances) {
+    public boolean register(OwnConnection connection, ServiceName service, List<Instance> instances) {
         long bytes = 0;
         for (Instance instance : instances) bytes += Items.maxBytes(instance);
         if (bytes > MAX_BATCH_BYTES) {
@@ -106,7 +106,10 @@ public final class Distro {
                     .formatted(instances.size(), MAX_BATCH_BYTES));
         }
         synchronized (this) {
-            return node.register(connection, service, instances);
+            int had = node.countOf(connection.number(), service);
+            connection.checkRoom(instances.size() - had);
+            connection.wrote(node.register(connection.number(), service, instances), had);
+            return had > 0;
         }
     }
 
@@ -115,8 +118,13 @@ public final class Distro {
         node.withdraw(service, instance);
     }
 
-    public synchronized void disconnect(long connection, ServiceName service, boolean byThisNode) {
-        node.disconnect(connection, service, byThisNode);
+    /** Takes the lock for one service at a time, because a connection may have very many. */
+    public void disconnect(OwnConnection connection, boolean byThisNode) {
+        for (Registration registration : connection.takeAll()) {
+            synchronized (this) {
+                node.disconnect(connection.number(), registration.service, byThisNode);
+            }
+        }
     }
 
     /** Registers a heartbeat instance, or with null deregisters it. Never fails. */

@@ -59,19 +59,24 @@ final class DistroNode {
         digestMs = awakeMs;
     }
 
-    /** Replaces what a connection to this node has in the service. Returns the registry's copy of the name. */
-    ServiceName register(long connection, ServiceName service, List<Instance> instances) {
+    /** How many instances a connection to this node has in the service. */
+    int countOf(long connection, ServiceName service) {
+        return registrations.findOwn(connection, service).instances.size();
+    }
+
+    /** Replaces what a connection to this node has in the service. */
+    Registration register(long connection, ServiceName service, List<Instance> instances) {
         return replace(connection, service, instances, Cause.REGISTERED);
     }
 
-    private ServiceName replace(long connection, ServiceName service, List<Instance> instances, Cause cause) {
+    private Registration replace(long connection, ServiceName service, List<Instance> instances, Cause cause) {
         Registration registration = registrations.findOwn(connection, service);
         if (!registration.instances.equals(instances)) {
             long now = monotonicMs.getAsLong();
             registrations.replace(registration, instances, clock.next(), cause, now);
             publish(registration, cause == Cause.CONNECTION_CLOSED, now);
         }
-        return registration.service;
+        return registration;
     }
 
     void withdraw(ServiceName service, Instance instance) {
