@@ -36,7 +36,7 @@ public record Instance(
         return new InstanceKey(endpoint, cluster);
     }
 
-    boolean hasKeyOf(Instance other) {
+    public boolean hasKeyOf(Instance other) {
         return endpoint.equals(other.endpoint) && cluster.equals(other.cluster);
     }
 

@@ -1,8 +1,8 @@
 package dev.muster.naming.distro;
 
 import dev.muster.naming.Change.Cause;
-import dev.muster.naming.Endpoint;
 import dev.muster.naming.Instance;
+import dev.muster.naming.InstanceKey;
 import dev.muster.naming.Registry;
 import dev.muster.naming.ServiceName;
 import java.util.ArrayDeque;
@@ -24,21 +24,23 @@ final class RegistrationShard {
     /** Longer than it takes to notice that a node is down, in which time its client may come and go elsewhere. */
     private static final long DEPARTURE_MS = 10_000;
 
-    private static final int MAX_DEPARTURES = 1024;
+    /** Of the instances in all departures but the latest, which may be a large batch. */
+    private static final int MAX_DEPARTED = 1024;
 
-    private record Address(ServiceName service, String cluster, Endpoint endpoint) {
+    private record Address(ServiceName service, InstanceKey key) {
         Address(ServiceName service, Instance instance) {
-            this(service, instance.cluster(), instance.endpoint());
+            this(service, instance.key());
         }
     }
 
-    private record Departure(ServiceName service, List<Instance> instances, long stamp, long timeMs) {}
+    private record Departure(ServiceName service, List<InstanceKey> keys, long stamp, long timeMs) {}
 
     private final int index;
     private final Registry registry;
     private final ScanSchedule schedule;
     private final Map<Registration, Registration> registrations = new HashMap<>();
     private final Deque<Departure> departures = new ArrayDeque<>(0);
+    private int departed;
     private boolean mayHold;
 
     RegistrationShard(int index, Registry registry, ScanSchedule schedule) {
@@ -83,16 +85,30 @@ final class RegistrationShard {
         if (!instances.isEmpty() && (mayHold || registration.isHeld())) settleSoon(nowMs);
     }
 
-    /** Notes that a live connection is about to give up what it has registered. */
-    void depart(Registration registration, long nowMs) {
-        if (registration.instances.isEmpty() || registration.isHeld()) return;
+    /** Notes that a live connection is about to give up what it has registered, unless it only updates or adds. */
+    void depart(Registration registration, List<Instance> next, long nowMs) {
+        if (registration.isHeld() || beginsWithKeysOf(next, registration.instances)) return;
         depart(registration.service, registration.instances, registration.stamp, nowMs);
     }
 
     void depart(ServiceName service, List<Instance> instances, long stamp, long nowMs) {
-        if (departures.size() == MAX_DEPARTURES) departures.removeFirst();
-        departures.add(new Departure(service, instances, stamp, nowMs));
+        while (departed > MAX_DEPARTED) forgetOldestDeparture();
+        departures.add(
+                new Departure(service, instances.stream().map(Instance::key).toList(), stamp, nowMs));
+        departed += instances.size();
         schedule.dueBy(index, nowMs + 2 * DEPARTURE_MS);
+    }
+
+    private static boolean beginsWithKeysOf(List<Instance> instances, List<Instance> start) {
+        if (instances.size() < start.size()) return false;
+        for (int i = 0; i < start.size(); i++) {
+            if (!instances.get(i).hasKeyOf(start.get(i))) return false;
+        }
+        return true;
+    }
+
+    private void forgetOldestDeparture() {
+        departed -= departures.removeFirst().keys.size();
     }
 
     void settleSoon(long nowMs) {
@@ -102,9 +118,9 @@ final class RegistrationShard {
 
     /** Removes what is held and has expired or been superseded. Returns the number of registrations looked at. */
     int settle(long nowMs) {
-        int work = mayHold ? registrations.size() + departures.size() : 0;
+        int work = mayHold ? registrations.size() + departed : 0;
         if (mayHold) settleHeld(nowMs);
-        while (!departures.isEmpty() && departures.getFirst().timeMs <= nowMs - DEPARTURE_MS) departures.removeFirst();
+        while (!departures.isEmpty() && departures.getFirst().timeMs <= nowMs - DEPARTURE_MS) forgetOldestDeparture();
         if (!departures.isEmpty()) schedule.dueBy(index, nowMs + DEPARTURE_MS);
         return work;
     }
@@ -151,8 +167,8 @@ final class RegistrationShard {
         }
         for (Departure departure : departures) {
             if (departure.timeMs <= nowMs - DEPARTURE_MS || !services.contains(departure.service)) continue;
-            departure.instances.forEach(
-                    instance -> successors.merge(new Address(departure.service, instance), departure.stamp, Math::max));
+            departure.keys.forEach(
+                    key -> successors.merge(new Address(departure.service, key), departure.stamp, Math::max));
         }
         return successors;
     }

@@ -55,7 +55,7 @@ final class Registrations {
     void replace(Registration registration, List<Instance> instances, long stamp, Cause cause, long nowMs) {
         RegistrationShard shard = shard(registration.service);
         // A lone node that has never released a connection holds nothing that could be superseded.
-        if (origins.size() > 1 || released) shard.depart(registration, nowMs);
+        if (origins.size() > 1 || released) shard.depart(registration, instances, nowMs);
         shard.set(registration, instances, stamp, NEVER, cause, nowMs);
     }
 

@@ -1,5 +1,7 @@
 package dev.muster.naming.distro;
 
+import dev.muster.naming.Metadata;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ConnectionStoriesTest {
@@ -137,6 +139,26 @@ class ConnectionStoriesTest {
                 expect all a1
                 advance 3.3s
                 expect all
+                """);
+    }
+
+    @Test
+    void updatesOfOthersDoNotCrowdOutTheMemoryOfOneThatCameAndWent() {
+        Script script = new Script(3).play("""
+                grpc n1 a1
+                pause n1 1m
+                grpc n2 a1
+                leave n2 a
+                """);
+        for (int i = 0; i < 2000; i++) {
+            script.cluster
+                    .node(1)
+                    .distro
+                    .register('b', Script.ORDERS, List.of(SimulatedCluster.instance('b', i % 2, Metadata.EMPTY)));
+        }
+        script.play("""
+                advance 3.3s
+                expect all b1
                 """);
     }
 
