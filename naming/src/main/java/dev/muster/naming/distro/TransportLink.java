@@ -18,7 +18,10 @@ import java.util.concurrent.CompletableFuture;
 final class TransportLink implements Effects, PeerListener {
     private static final int CHANNEL = 32;
     /** The first change leaves at once; those within this time of it share the next message. */
-    private static final long BATCH_MS = 5;
+    private static final long MIN_BATCH_MS = 5;
+
+    /** Each message wakes threads on every node, so the wait grows to a millisecond for each item of the last one. */
+    private static final long MAX_BATCH_MS = 20;
     /** For how long a peer that may be restarting, or may not yet have noticed this node's restart, is tried again. */
     private static final long REDIAL_MS = 5000;
 
@@ -28,7 +31,7 @@ final class TransportLink implements Effects, PeerListener {
     private final PeerTransport transport;
     private final Subscriptions.Timer timer;
     private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
-    private volatile long sentMs = -BATCH_MS;
+    private volatile long nextMessageMs;
 
     TransportLink(Distro distro, PeerTransport transport, Subscriptions.Timer timer) {
         this.distro = distro;
@@ -45,14 +48,14 @@ final class TransportLink implements Effects, PeerListener {
 
     @Override
     public void send(long node, Gossip.Message message) {
-        sentMs = distro.nowMs();
+        nextMessageMs = distro.nowMs() + Math.max(MIN_BATCH_MS, Math.min(message.getItemsCount(), MAX_BATCH_MS));
         // A message that is refused shows as a gap, and is repaired like any other loss.
         transport.send(new NodeId(node), Lane.BULK, CHANNEL, message.toByteString());
     }
 
     @Override
     public void flushWanted(boolean atOnce) {
-        long waitMs = sentMs + BATCH_MS - distro.nowMs();
+        long waitMs = nextMessageMs - distro.nowMs();
         if (atOnce || waitMs <= 0) transport.loop().execute(distro::flush);
         else timer.after(waitMs, distro::flush);
     }
