@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.muster.naming.Endpoint;
 import dev.muster.naming.HeartbeatTiming;
 import dev.muster.naming.Instance;
@@ -25,6 +26,9 @@ public final class ServiceLists {
     private static final long CACHE_BYTES = 64 * 1024 * 1024;
     private static final int ENTRY_OVERHEAD_BYTES = 400;
 
+    /** A list up to this size is kept in one piece, which is quicker to send, and is written anew when it changes. */
+    private static final int SHORT_BYTES = 16 * 1024;
+
     /** What a client asks to see. {@code clusters} holds names joined by commas, and is blank for all. */
     public record View(ServiceName service, String clusters, boolean healthyOnly) {}
 
@@ -38,7 +42,7 @@ public final class ServiceLists {
     private record Key(View view, NameStyle style) {}
 
     /** {@code json} is the array of hosts or, for a style with a name, a {@code serviceInfo} with no date. */
-    private record Encoded(long version, ByteString json) {}
+    private record Encoded(long version, ByteString json, HostArray hosts) {}
 
     private final Naming naming;
     private final Cache<Key, Encoded> cache = Caffeine.newBuilder()
@@ -85,17 +89,18 @@ public final class ServiceLists {
     private ByteString encoded(Key key) {
         ServiceImage image = naming.registry().image(key.view.service);
         // An unknown service has no version to compare, and whoever asks for many must not empty the cache.
-        if (image.instances().isEmpty()) return encode(key, image).json;
+        if (image.instances().isEmpty()) return encode(key, image, HostArray.EMPTY).json;
         Encoded cached = cache.getIfPresent(key);
         if (cached != null && cached.version >= image.version()) return cached.json;
         return cache.asMap()
-                .compute(
-                        key,
-                        (same, known) -> known != null && known.version >= image.version() ? known : encode(key, image))
+                .compute(key, (same, known) -> {
+                    if (known == null) return encode(key, image, HostArray.EMPTY);
+                    return known.version >= image.version() ? known : encode(key, image, known.hosts);
+                })
                 .json;
     }
 
-    private static Encoded encode(Key key, ServiceImage image) {
+    private static Encoded encode(Key key, ServiceImage image, HostArray earlier) {
         View view = key.view;
         Set<String> clusters = Arrays.stream(view.clusters.split(","))
                 .map(String::strip)
@@ -103,17 +108,8 @@ public final class ServiceLists {
                 .collect(Collectors.toSet());
         ServiceImage.Selection selection = image.select(clusters, view.healthyOnly);
         String groupedName = NamingRequests.groupedName(view.service);
-        Json.Writer hosts = out -> {
-            out.writeStartArray();
-            for (Instance instance : selection.instances()) {
-                out.writeStartObject();
-                host(out, groupedName, instance);
-                out.writeEndObject();
-            }
-            out.writeEndArray();
-        };
-        if (key.style == NameStyle.NONE) return new Encoded(image.version(), Json.value(hosts));
-        return new Encoded(image.version(), Json.object(out -> {
+        HostArray hosts = earlier.next(groupedName, selection.instances());
+        Json.Writer members = out -> {
             out.writeStringField("name", key.style == NameStyle.BARE ? view.service.name() : groupedName);
             out.writeStringField("groupName", view.service.group());
             out.writeStringField("clusters", view.clusters);
@@ -124,9 +120,11 @@ public final class ServiceLists {
             out.writeBooleanField("allIPs", false);
             out.writeBooleanField("reachProtectionThreshold", selection.protecting());
             out.writeBooleanField("valid", true);
-            out.writeFieldName("hosts");
-            hosts.write(out);
-        }));
+        };
+        ByteString json = key.style == NameStyle.NONE ? hosts.json() : Json.object(members, "hosts", hosts.json());
+        return json.size() > SHORT_BYTES
+                ? new Encoded(image.version(), json, hosts)
+                : new Encoded(image.version(), UnsafeByteOperations.unsafeWrap(json.toByteArray()), HostArray.EMPTY);
     }
 
     /** Writes the members of an instance. */
