@@ -2,12 +2,10 @@ package dev.muster.nacos.http.naming;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.protobuf.ByteString;
 import dev.muster.grpc.Buffers;
 import dev.muster.nacos.wire.Json;
 import dev.muster.nacos.wire.Refusal;
 import dev.muster.nacos.wire.ServiceLists;
-import dev.muster.nacos.wire.ServiceLists.NameStyle;
 import dev.muster.nacos.wire.Wakeup;
 import dev.muster.naming.Client;
 import dev.muster.naming.Naming;
@@ -16,14 +14,11 @@ import io.vertx.core.VerticleBase;
 import io.vertx.core.datagram.DatagramPacket;
 import io.vertx.core.datagram.DatagramSocket;
 import io.vertx.core.datagram.DatagramSocketOptions;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
-import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Pushes instance lists to the 1.x clients that gave a UDP port when they asked. A push is repeated once if it is not
@@ -31,8 +26,7 @@ import java.util.zip.GZIPOutputStream;
  * never to one that the query names, so that nobody can aim the server at a third party.
  */
 public final class UdpPushes extends VerticleBase {
-    private static final int GZIP_FROM_BYTES = 1024;
-    private static final int MAX_DATAGRAM_BYTES = 65_507;
+
     private static final int MAX_SUBSCRIPTIONS = 200_000;
     private static final long RESEND_MS = 3_000;
     /** Clients ask again every 10 s. */
@@ -40,30 +34,33 @@ public final class UdpPushes extends VerticleBase {
 
     private record Target(ServiceLists.View view, String localIp, String ip, int port) {}
 
+    /** An acknowledgement comes from where the datagram went. */
+    private record Push(long id, String ip, int port) {}
+
     private final class Subscription {
         final Target target;
-        final Supplier<ByteString> serviceInfo;
         final Wakeup wakeup = new Wakeup(context, () -> push(this, true));
         volatile long askedMs = naming.runningMs();
-        long pushId;
+
+        @Nullable
+        Push awaited;
+
         long pushedMs;
 
         Subscription(Target target) {
             this.target = target;
-            this.serviceInfo = lists.forPushes(target.view, NameStyle.GROUPED);
         }
     }
 
     private final Naming naming;
-    private final ServiceLists lists;
+    private final Datagrams datagrams;
     private final Map<Target, Subscription> subscriptions = new ConcurrentHashMap<>();
-    private final Map<Long, Subscription> unacknowledged = new HashMap<>();
+    private final Map<Push, Subscription> unacknowledged = new HashMap<>();
     private final Map<String, Future<DatagramSocket>> socketsByLocalIp = new HashMap<>();
-    private long lastPushId;
 
     public UdpPushes(Naming naming, ServiceLists lists) {
         this.naming = naming;
-        this.lists = lists;
+        this.datagrams = new Datagrams(naming, lists);
     }
 
     @Override
@@ -88,6 +85,7 @@ public final class UdpPushes extends VerticleBase {
     }
 
     private void sweep() {
+        datagrams.sweep();
         long now = naming.runningMs();
         for (Subscription overdue : List.copyOf(unacknowledged.values())) {
             if (now - overdue.pushedMs >= RESEND_MS) push(overdue, false);
@@ -100,37 +98,18 @@ public final class UdpPushes extends VerticleBase {
     }
 
     private void push(Subscription subscription, boolean first) {
-        unacknowledged.remove(subscription.pushId);
-        if (first) {
-            subscription.pushId = ++lastPushId;
-            subscription.pushedMs = naming.runningMs();
-            unacknowledged.put(subscription.pushId, subscription);
-        }
+        unacknowledged.remove(subscription.awaited);
         Target target = subscription.target;
-        ByteString datagram = datagram(subscription.serviceInfo.get(), subscription.pushId);
-        if (datagram.size() > MAX_DATAGRAM_BYTES) {
-            unacknowledged.remove(subscription.pushId);
-            return;
+        Datagrams.Datagram datagram = datagrams.of(target.view);
+        if (datagram == null) return;
+        if (first) {
+            subscription.awaited = new Push(datagram.id(), target.ip, target.port);
+            subscription.pushedMs = naming.runningMs();
+            unacknowledged.put(subscription.awaited, subscription);
         }
         socketsByLocalIp
                 .computeIfAbsent(target.localIp, this::open)
-                .onSuccess(socket -> socket.send(Buffers.of(datagram), target.port, target.ip));
-    }
-
-    private static ByteString datagram(ByteString serviceInfo, long id) {
-        ByteString json = Json.object(out -> {
-            out.writeStringField("type", "dom");
-            Json.text(out, "data", serviceInfo);
-            out.writeNumberField("lastRefTime", id);
-        });
-        if (json.size() < GZIP_FROM_BYTES) return json;
-        ByteString.Output zipped = ByteString.newOutput();
-        try (GZIPOutputStream gzip = new GZIPOutputStream(zipped)) {
-            json.writeTo(gzip);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return zipped.toByteString();
+                .onSuccess(socket -> socket.send(Buffers.of(datagram.bytes()), target.port, target.ip));
     }
 
     private Future<DatagramSocket> open(String localIp) {
@@ -147,6 +126,7 @@ public final class UdpPushes extends VerticleBase {
         } catch (Refusal stray) {
             return;
         }
-        unacknowledged.remove(id);
+        unacknowledged.remove(
+                new Push(id, packet.sender().hostAddress(), packet.sender().port()));
     }
 }
