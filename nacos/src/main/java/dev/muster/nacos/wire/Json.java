@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.TSFBuilder;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
@@ -24,14 +26,10 @@ public final class Json {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_TOKENS = 1_000_000;
 
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(MAX_DEPTH)
-                    .maxTokenCount(MAX_TOKENS)
-                    .maxStringLength(Intake.MAX_MESSAGE_BYTES)
-                    .maxNameLength(Metadata.MAX_BYTES)
-                    .build())
-            .build();
+    /** A factory remembers the last few thousand names that it has read, and clients choose those of their metadata. */
+    private static final int MAX_REMEMBERED_NAME = 256;
+
+    private static final JsonFactory FACTORY = factory(MAX_REMEMBERED_NAME).build();
 
     public interface Writer {
         void write(JsonGenerator out) throws IOException;
@@ -41,16 +39,41 @@ public final class Json {
 
     /** Throws a {@link Refusal} that names {@code what} unless the bytes are one JSON object. */
     public static Fields parse(byte[] json, String what) {
-        try (JsonParser parser = FACTORY.createParser(json)) {
+        try {
+            try {
+                return parse(FACTORY, json, what);
+            } catch (StreamConstraintsException perhapsALongName) {
+                return parse(
+                        factory(Metadata.MAX_BYTES)
+                                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                                .build(),
+                        json,
+                        what);
+            }
+        } catch (IOException | DecodeException e) {
+            String detail = e instanceof JsonProcessingException syntax ? syntax.getOriginalMessage() : e.getMessage();
+            throw Fault.INVALID.because(what + " is not valid JSON: " + detail);
+        }
+    }
+
+    private static Fields parse(JsonFactory factory, byte[] json, String what) throws IOException {
+        try (JsonParser parser = factory.createParser(json)) {
             if (parser.nextToken() != JsonToken.START_OBJECT)
                 throw Fault.INVALID.because(what + " is not a JSON object");
             Map<String, Object> object = JacksonCodec.parseObject(parser);
             if (parser.nextToken() != null) throw Fault.INVALID.because(what + " has text after its JSON object");
             return new Fields(object);
-        } catch (IOException | DecodeException e) {
-            String detail = e instanceof JsonProcessingException syntax ? syntax.getOriginalMessage() : e.getMessage();
-            throw Fault.INVALID.because(what + " is not valid JSON: " + detail);
         }
+    }
+
+    private static TSFBuilder<?, ?> factory(int maxNameLength) {
+        return JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(MAX_DEPTH)
+                        .maxTokenCount(MAX_TOKENS)
+                        .maxStringLength(Intake.MAX_MESSAGE_BYTES)
+                        .maxNameLength(maxNameLength)
+                        .build());
     }
 
     public static ByteString value(Writer value) {

@@ -12,6 +12,7 @@ import dev.muster.naming.Instance;
 import dev.muster.naming.Metadata;
 import dev.muster.naming.ServiceName;
 import java.util.Map;
+import java.util.function.Supplier;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -125,5 +126,17 @@ class RequestsTest {
 
         assertThatThrownBy(() -> ConfigRequests.publication(KEY, request, request, "", new Author("", "::1")))
                 .hasMessageContaining("10500000 bytes with the escapes");
+    }
+
+    @Test
+    void aLongNameIsReadAndNotRemembered() {
+        String name = "k".repeat(10_000);
+        Supplier<String> read = () -> json("{'metadata':{'" + name + "':'v'}}")
+                .strings("metadata")
+                .keySet()
+                .iterator()
+                .next();
+
+        assertThat(read.get()).isEqualTo(name).isNotSameAs(read.get());
     }
 }
