@@ -27,6 +27,7 @@ public final class Call {
     private final Deframer deframer;
     private final Function<RuntimeException, StatusException> statusOf;
     private Runnable onOver = () -> {};
+    private Future<Void> lastSent = Future.succeededFuture();
     private boolean over;
 
     /** {@code statusOf} says what the client is told when a reader of its messages throws something else. */
@@ -66,14 +67,16 @@ public final class Call {
         onOver = task;
     }
 
-    /** Whether messages already wait for the client to read. */
+    /** Whether something that was sent has yet to leave. Vert.x calls its queue full only at 16 messages, of any size. */
     public boolean isBacklogged() {
-        return over || response.writeQueueFull();
+        return over || !lastSent.isComplete();
     }
 
     /** Takes whole frames. Completes when they have left the process, or never will. */
     public Future<Void> send(Buffer frames) {
-        return over ? Future.succeededFuture() : response.write(frames);
+        if (over) return Future.succeededFuture();
+        lastSent = response.write(frames);
+        return lastSent;
     }
 
     /** As {@link #send}, and ends the call well. */

@@ -156,11 +156,11 @@ final class Client implements Pushes.Stream, Connections.Mover {
             connection.close();
         } else if (session != null) {
             Pushes pushes = session.pushes();
+            pushes.retryOverdue();
             if (silentMs >= SILENT_MS && !asked) {
                 asked = true;
                 send(Message.push("ClientDetectionRequest", pushes.nextId(), out -> {}));
             }
-            pushes.retryOverdue();
         }
     }
 

@@ -97,10 +97,10 @@ final class Pushes {
 
     /** A repeat keeps its id, so that the late answer of a slow client still counts. */
     void retryOverdue() {
-        if (inFlight.isEmpty()) return;
+        if (inFlight.isEmpty() || stream.isBacklogged()) return;
         long now = clockMs.getAsLong();
         for (Topic topic : List.copyOf(inFlight.values())) {
-            if (topic.retryAtMs <= now && !stream.isBacklogged()) {
+            if (topic.retryAtMs <= now) {
                 counts.repeated().increment();
                 topic.send(Math.min(2 * topic.patienceMs, LAST_RETRY_MS));
             }
