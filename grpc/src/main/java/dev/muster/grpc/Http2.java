@@ -4,6 +4,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
@@ -32,6 +33,12 @@ public final class Http2 {
         if (request.version() != HttpVersion.HTTP_2) return false;
         String contentType = request.getHeader(HttpHeaders.CONTENT_TYPE);
         return contentType != null && contentType.startsWith("application/grpc");
+    }
+
+    /** For a connection whose silence is watched in another way. The server's timer listens to every write of a frame. */
+    public static void dropIdleTimeout(HttpConnection connection) {
+        ChannelPipeline pipeline = ((ConnectionBase) connection).channel().pipeline();
+        if (pipeline.get(IdleStateHandler.class) != null) pipeline.remove(IdleStateHandler.class);
     }
 
     /** Vert.x gives each HTTP/2 frame that is written outside a read, such as the reply to a durable write, a system call. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.access.Caller;
 import dev.muster.access.login.Login;
 import dev.muster.grpc.Call;
+import dev.muster.grpc.Http2;
 import dev.muster.grpc.Intake;
 import dev.muster.grpc.Status;
 import dev.muster.nacos.wire.Audits;
@@ -91,6 +92,7 @@ public final class GrpcEndpoint {
 
     private Client accept(HttpConnection connection) {
         Client client = new Client(connection, context, backend);
+        Http2.dropIdleTimeout(connection);
         connection.closeHandler(closed -> {
             clients.remove(connection);
             revocations.forget(client);
