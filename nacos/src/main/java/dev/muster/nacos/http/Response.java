@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the answer to one request in the shape of its API version. Does nothing if the client has gone. */
 public final class Response {
-    private static final int SLICE_BYTES = 512 * 1024;
+    private static final int SLICE_BYTES = 64 * 1024;
     private static final CharSequence TEXT = HttpHeaders.createOptimized("text/plain;charset=UTF-8");
     private static final CharSequence JSON = HttpHeaders.createOptimized("application/json;charset=UTF-8");
     private static final CharSequence TYPE_OPTIONS = HttpHeaders.createOptimized("X-Content-Type-Options");
