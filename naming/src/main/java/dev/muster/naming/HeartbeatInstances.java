@@ -1,7 +1,5 @@
 package dev.muster.naming;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.muster.naming.distro.Distro;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +26,9 @@ public final class HeartbeatInstances {
         return distro.write(service, instance.endpoint(), instance).thenApply(written -> timing);
     }
 
-    /** Completes with nothing if no such instance is registered. */
-    public CompletableFuture<Optional<HeartbeatTiming>> beat(ServiceName service, Endpoint endpoint) {
-        return completedFuture(distro.beat(service, endpoint));
+    /** Empty if no such instance is registered. */
+    public Optional<HeartbeatTiming> beat(ServiceName service, Endpoint endpoint) {
+        return distro.beat(service, endpoint);
     }
 
     public CompletableFuture<?> deregister(ServiceName service, Endpoint endpoint) {

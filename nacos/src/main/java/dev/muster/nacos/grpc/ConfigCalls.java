@@ -81,7 +81,7 @@ final class ConfigCalls {
         // A listener that was told of a change by a node that then died asks the next node for it, with no md5.
         if (backend.store().isBehind()
                 && reply.requestHeader("notify").equals("true")
-                && !isPushDue(new Listened(session, key, request.exact("tenant")))) {
+                && !servesNothingEarlier(new Listened(session, key, request.exact("tenant")))) {
             throw Fault.UNAVAILABLE.because(
                     "this node may be behind, and cannot tell whether it has a later version than the listener");
         }
@@ -137,7 +137,7 @@ final class ConfigCalls {
         listened.session.watch(
                 listened,
                 id -> Message.push("ConfigChangeNotifyRequest", id, listened::write),
-                () -> isPushDue(listened),
+                () -> servesNothingEarlier(listened),
                 wakeup -> {
                     ConfigWatcher watcher = new ConfigWatcher(client, wakeup);
                     watchers.put(listened, watcher);
@@ -152,10 +152,11 @@ final class ConfigCalls {
     }
 
     /**
-     * The SDK reads a config without asking further if a push meets its listen request. So a node that is catching up must
-     * not push the versions that it passes on its way to the client's.
+     * Whether what this node serves is surely no earlier than what the listener holds. Pushes need that as reads do: the SDK
+     * reads a config without asking further if a push meets its listen request, so a node that is catching up must not push
+     * the versions that it passes on its way to the client's.
      */
-    private boolean isPushDue(Listened listened) {
+    private boolean servesNothingEarlier(Listened listened) {
         if (!backend.store().isBehind()) return true;
         ConfigWatcher watcher = watchers.get(listened);
         return watcher != null && versions.isOutdated(listened.key, watcher);

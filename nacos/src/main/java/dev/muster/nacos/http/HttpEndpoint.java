@@ -52,8 +52,8 @@ public final class HttpEndpoint {
         routes = new Routes(backend.traffic());
         configs = new ConfigApi(routes, context, backend);
         naming = new NamingApi(routes, context, backend, udp);
-        core = new CoreApi(routes, context, backend);
-        ArchiveApi.addTo(routes, context, backend);
+        core = new CoreApi(routes, backend);
+        ArchiveApi.addTo(routes, backend);
         AuthApi.addTo(routes, backend);
         MetricsApi.addTo(routes, context, backend);
     }

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What config requests act on, and the steps that several protocols share. */
 public record ConfigBackend(ConfigStore store, ConfigListeners listeners, ConfigJson json) {
-    /** The node's settings and wiring call this one. */
     public static ConfigBackend of(ConfigStore store, ConfigListeners listeners) {
         return new ConfigBackend(store, listeners, new ConfigJson());
     }

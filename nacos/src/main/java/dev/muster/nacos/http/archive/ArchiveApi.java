@@ -29,7 +29,6 @@ import dev.muster.nacos.wire.Namespaces;
 import dev.muster.nacos.wire.Refusal;
 import dev.muster.nacos.wire.Resources;
 import dev.muster.nacos.wire.Turns;
-import io.vertx.core.Context;
 import io.vertx.core.http.HttpHeaders;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -56,7 +55,7 @@ public final class ArchiveApi {
         this.turns = backend.turns();
     }
 
-    public static void addTo(Routes routes, Context context, Backend backend) {
+    public static void addTo(Routes routes, Backend backend) {
         ArchiveApi api = new ArchiveApi(backend);
         Guard<Request> reads = Guard.anyUser(Action.READ);
         Guard<Request> writes = Guard.anyUser(Action.WRITE);

@@ -5,7 +5,6 @@ import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.CallBackend;
 import dev.muster.nacos.wire.Json;
-import io.vertx.core.Context;
 import io.vertx.core.json.jackson.JacksonCodec;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class CoreApi {
     private final ServerRoutes server;
 
-    public CoreApi(Routes routes, Context context, Backend backend) {
+    public CoreApi(Routes routes, Backend backend) {
         CallBackend calls = backend.calls();
         server = new ServerRoutes(calls.operations());
         server.addTo(routes);

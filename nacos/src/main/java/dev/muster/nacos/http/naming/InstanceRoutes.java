@@ -2,7 +2,6 @@ package dev.muster.nacos.http.naming;
 
 import static dev.muster.access.Action.READ;
 import static dev.muster.access.Action.WRITE;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.nacos.http.Api;
 import dev.muster.nacos.http.Request;
@@ -24,7 +23,6 @@ import dev.muster.naming.Listing;
 import dev.muster.naming.ServiceName;
 import io.vertx.core.http.HttpMethod;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 
 /** Registering, deregistering, listing and heartbeats. */
 final class InstanceRoutes {
@@ -151,14 +149,11 @@ final class InstanceRoutes {
     }
 
     private void registerOrBeat(Request request, Response response) {
-        if (!request.fields().bool("heartBeat", false)) {
-            register(request, response);
-            return;
-        }
-        response.after(heartbeats.beat(request.service(), NamingRequests.endpoint(request.fields())), timing -> {
-            if (timing.isPresent()) response.ok();
-            else response.softFailure(INSTANCE_NOT_FOUND, "instance not found");
-        });
+        if (!request.fields().bool("heartBeat", false)) register(request, response);
+        else if (heartbeats
+                .beat(request.service(), NamingRequests.endpoint(request.fields()))
+                .isPresent()) response.ok();
+        else response.softFailure(INSTANCE_NOT_FOUND, "instance not found");
     }
 
     /** A light beat names the instance. A full one describes it, and registers it if it is unknown. */
@@ -167,21 +162,21 @@ final class InstanceRoutes {
         Fields beatJson = request.fields().object("beat");
         boolean full = !beatJson.isEmpty();
         Fields description = beatJson.withDefault("cluster", request.fields().text("clusterName"));
-        CompletableFuture<Optional<HeartbeatTiming>> beat = heartbeats
-                .beat(service, NamingRequests.endpoint(full ? description : request.fields()))
-                .thenCompose(timing -> timing.isEmpty() && full
-                        ? heartbeats
-                                .register(service, NamingRequests.instance(description, true))
-                                .thenApply(Optional::of)
-                        : completedFuture(timing));
-        response.after(
-                beat,
-                timing -> response.json(Json.object(out -> {
-                    out.writeNumberField(
-                            "clientBeatInterval",
-                            timing.orElse(HeartbeatTiming.DEFAULT).intervalMs());
-                    out.writeNumberField("code", timing.isPresent() ? BEAT_TAKEN : BEAT_UNKNOWN);
-                    out.writeBooleanField("lightBeatEnabled", true);
-                })));
+        Optional<HeartbeatTiming> known =
+                heartbeats.beat(service, NamingRequests.endpoint(full ? description : request.fields()));
+        if (known.isPresent()) answerBeat(response, BEAT_TAKEN, known.get());
+        else if (!full) answerBeat(response, BEAT_UNKNOWN, HeartbeatTiming.DEFAULT);
+        else
+            response.after(
+                    heartbeats.register(service, NamingRequests.instance(description, true)),
+                    timing -> answerBeat(response, BEAT_TAKEN, timing));
+    }
+
+    private static void answerBeat(Response response, int code, HeartbeatTiming timing) {
+        response.json(Json.object(out -> {
+            out.writeNumberField("clientBeatInterval", timing.intervalMs());
+            out.writeNumberField("code", code);
+            out.writeBooleanField("lightBeatEnabled", true);
+        }));
     }
 }
