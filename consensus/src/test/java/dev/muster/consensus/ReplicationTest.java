@@ -60,8 +60,9 @@ class ReplicationTest extends ClusterTestBase {
         CompletableFuture<Outcome<Long>> lost = old.propose("lost");
         gate.complete(true);
         assertThat(lost.join()).isNotInstanceOf(Outcome.Applied.class);
-        eventually().until(() -> others.stream()
-                .anyMatch(node -> node.log().leadership().leading()));
+        eventually()
+                .until(() ->
+                        others.stream().anyMatch(node -> node.log().leadership().leading()));
         others.get(0).write("kept");
         cluster.kill(old);
 

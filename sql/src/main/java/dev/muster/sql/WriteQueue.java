@@ -1,9 +1,11 @@
 package dev.muster.sql;
 
 import dev.muster.config.ConfigKey;
+import dev.muster.consensus.Linger;
 import dev.muster.consensus.WriteFailedException;
 import dev.muster.sql.tables.Edit;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +21,7 @@ final class WriteQueue {
     private static final int MAX_WRITES = 10_000;
     private static final long MAX_BYTES = 64 << 20;
     private static final long MAX_WAIT_NANOS = TimeUnit.SECONDS.toNanos(10);
-    private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(3);
+    private static final Duration LONGEST_LINGER = Duration.ofMillis(10);
     private static final int BATCH_KEYS = 200;
     private static final long BATCH_BYTES = 4 << 20;
 
@@ -45,11 +47,10 @@ final class WriteQueue {
     }
 
     private final Deque<Job<?>> jobs = new ArrayDeque<>();
+    private final Linger linger = new Linger(LONGEST_LINGER);
     private long bytes;
     /** The size of the last batch, unless it left writes behind. */
     private int taken;
-
-    private int expected;
 
     private boolean closed;
 
@@ -62,22 +63,20 @@ final class WriteQueue {
         } else {
             jobs.add(job);
             bytes += write.bytes();
-            notifyAll();
+            if (linger.remainingNanos(jobs.size()) == 0) notifyAll();
         }
         return job.result;
     }
 
     /**
      * Waits for a write, and takes with it those right behind that can share its transaction. A transaction costs every
-     * node far more than a write in it, so concurrent writers get a moment to come back. A lone one never waits.
+     * node far more than a write in it, so concurrent writers get a moment to come back.
      */
     synchronized List<Job<?>> take() throws InterruptedException {
 
+        for (long nanos; (nanos = linger.remainingNanos(jobs.size())) > 0; )
+            TimeUnit.NANOSECONDS.timedWait(this, nanos);
         while (jobs.isEmpty()) wait();
-        long deadline = System.nanoTime() + LINGER_NANOS;
-        while (jobs.size() < Math.min(expected, BATCH_KEYS) && deadline - System.nanoTime() > 0) {
-            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-        }
         List<Job<?>> batch = new ArrayList<>();
         Set<ConfigKey> keys = new HashSet<>();
         long batchBytes = 0;
@@ -94,14 +93,14 @@ final class WriteQueue {
             if (!fits) break;
         }
         bytes -= batchBytes;
-        expected = 0;
+        linger.sent();
         taken = jobs.isEmpty() ? batch.size() : 0;
         return batch;
     }
 
     /** Call before the last batch is answered: whoever is waiting then is not one of its writers come back. */
     synchronized void countWriters() {
-        expected = taken == 0 ? 0 : taken + jobs.size();
+        linger.landed(taken == 0 ? 0 : Math.min(BATCH_KEYS, taken + jobs.size()));
     }
 
     synchronized void close() {

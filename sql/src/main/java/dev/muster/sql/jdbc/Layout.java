@@ -86,13 +86,18 @@ public final class Layout {
             if (why != null) return why;
             chars += text.length();
         }
-        if (3 * chars + STATEMENT_BYTES < maxStatementBytes) return null;
+        if (surelyFits(1, chars)) return null;
         long bytes = STATEMENT_BYTES;
         for (Object value : values.values()) if (value instanceof String text) bytes += text.getBytes(UTF_8).length;
         return bytes < maxStatementBytes
                 ? null
                 : "the row needs a statement of %d bytes, but the database's max_allowed_packet is %d"
                         .formatted(bytes, maxStatementBytes);
+    }
+
+    /** Whether the server takes a statement about that many rows of that many characters, whichever they are. */
+    public boolean surelyFits(int rows, long charsEach) {
+        return rows * (3 * charsEach + STATEMENT_BYTES) < maxStatementBytes;
     }
 
     /** The statement that lets a MySQL table hold any character, and tell capitals from small letters. */

@@ -8,12 +8,13 @@ import dev.muster.sql.jdbc.TableException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.function.Function;
 
 /**
- * The statements of one transaction, checked against the tables and held back, so that like ones share a round trip and
+ * The statements of one transaction, checked against the tables and held back, so that like ones run together and
  * a write that is refused halfway leaves none behind. A value is a string, a number, a boolean or a {@link Text}.
  */
 final class Changes {
@@ -25,10 +26,12 @@ final class Changes {
         HISTORY
     }
 
-    private record Step(Phase phase, String table, Text text) {}
+    /** Each number of rows makes a text of its own, which the server has to prepare and keep. */
+    private static final int JOINED_ROWS = 8;
+    /** Beside longer values, a statement more costs nothing. */
+    private static final int JOINED_ROW_CHARS = 8192;
 
-    private static final Comparator<Step> ORDER =
-            Comparator.comparing(Step::phase).thenComparing(step -> step.phase == Phase.HISTORY ? "" : step.text.sql());
+    private record Step(Phase phase, Shape shape, List<?> parameters) {}
 
     private final Sql sql;
     private final List<Step> steps = new ArrayList<>();
@@ -40,34 +43,19 @@ final class Changes {
     }
 
     void insert(Phase phase, String table, Map<String, Object> values) throws SQLException {
-        check(table, values);
         List<Object> parameters = new ArrayList<>(values.size());
-        StringJoiner columns = new StringJoiner(", ", "INSERT INTO " + table + " (", ")");
-        StringJoiner places = new StringJoiner(", ", " VALUES (", ")");
-        values.forEach((column, value) -> {
-            if (!layout.has(table, column)) return;
-            columns.add(column);
-            places.add(place(value, parameters));
-        });
-        steps.add(new Step(phase, table, new Text(columns.toString() + places, parameters)));
+        steps.add(new Step(phase, new Shape.Insert(table, place(table, values, parameters)), parameters));
     }
 
     void update(String table, Map<String, Object> values, Text where) throws SQLException {
-        check(table, values);
         List<Object> parameters = new ArrayList<>(values.size() + 1);
-        StringJoiner text = new StringJoiner(", ", "UPDATE " + table + " SET ", " WHERE " + where.sql());
-        values.forEach((column, value) -> {
-            if (layout.has(table, column)) text.add(column + " = " + place(value, parameters));
-        });
+        Shape shape = new Shape.Update(table, place(table, values, parameters), where.sql());
         parameters.addAll(where.parameters());
-        steps.add(new Step(Phase.ROWS, table, new Text(text.toString(), parameters)));
+        steps.add(new Step(Phase.ROWS, shape, parameters));
     }
 
     void delete(String table, Text where) {
-        steps.add(new Step(
-                Phase.DELETIONS,
-                table,
-                new Text("DELETE FROM " + table + " WHERE " + where.sql(), where.parameters())));
+        steps.add(new Step(Phase.DELETIONS, new Shape.Delete(table, where.sql()), where.parameters()));
     }
 
     /** Throws {@link ConfigRefusedException}, but first looks whether the table has just been mended. */
@@ -92,28 +80,65 @@ final class Changes {
     }
 
     void run() throws SQLException {
-        steps.sort(ORDER);
-        int next = 0;
-        while (next < steps.size()) {
-            Step first = steps.get(next);
-            List<List<?>> rows = new ArrayList<>();
-            for (; next < steps.size() && steps.get(next).text.sql().equals(first.text.sql()); next++) {
-                rows.add(steps.get(next).text.parameters());
-            }
+        Map<Shape, Integer> ranks = new HashMap<>();
+        for (Step step : steps) ranks.putIfAbsent(step.shape, ranks.size());
+        steps.sort(Comparator.comparing(Step::phase)
+                .thenComparing(step -> step.phase == Phase.HISTORY ? 0 : ranks.getOrDefault(step.shape, 0)));
+        for (List<Step> like : runs(steps, Step::shape)) {
+            Shape shape = like.get(0).shape;
             try {
-                sql.batch(first.text.sql(), rows);
+                for (List<Text> same : runs(join(shape, like), Text::sql)) {
+                    sql.batch(
+                            same.get(0).sql(),
+                            same.stream().<List<?>>map(Text::parameters).toList());
+                }
             } catch (SQLException e) {
-                throw new TableException(first.table, e);
+                throw new TableException(shape.table(), e);
             }
         }
     }
 
-    private static String place(Object value, List<Object> parameters) {
-        if (value instanceof Text text) {
-            parameters.addAll(text.parameters());
-            return text.sql();
+    private List<Text> join(Shape shape, List<Step> like) {
+        List<Text> texts = new ArrayList<>();
+        for (List<Step> run : runs(like, this::isShort)) {
+            int rows = shape.joins() && isShort(run.get(0)) ? JOINED_ROWS : 1;
+            for (List<Step> chunk : Sql.chunks(run, rows)) {
+                texts.add(
+                        shape.text(chunk.stream().<List<?>>map(Step::parameters).toList()));
+            }
         }
-        parameters.add(value);
-        return "?";
+        return texts;
+    }
+
+    private boolean isShort(Step step) {
+        long chars = 0;
+        for (Object parameter : step.parameters) if (parameter instanceof String text) chars += text.length();
+        return chars <= JOINED_ROW_CHARS && layout.surelyFits(JOINED_ROWS, chars);
+    }
+
+    /** Cuts the list wherever the trait changes. */
+    private static <T> List<List<T>> runs(List<T> all, Function<T, Object> trait) {
+        List<List<T>> runs = new ArrayList<>();
+        int first = 0;
+        for (int next = 1; next <= all.size(); next++) {
+            if (next < all.size() && trait.apply(all.get(next)).equals(trait.apply(all.get(first)))) continue;
+            runs.add(all.subList(first, next));
+            first = next;
+        }
+        return runs;
+    }
+
+    /** Checks the values, leaves out the columns that the table lacks, and adds the others' parameters to the list. */
+    private List<Shape.Value> place(String table, Map<String, Object> values, List<Object> parameters)
+            throws SQLException {
+        check(table, values);
+        List<Shape.Value> placed = new ArrayList<>(values.size());
+        values.forEach((column, value) -> {
+            if (!layout.has(table, column)) return;
+            Text text = value instanceof Text given ? given : Text.of("?", value);
+            placed.add(new Shape.Value(column, text.sql(), text.parameters().size()));
+            parameters.addAll(text.parameters());
+        });
+        return placed;
     }
 }

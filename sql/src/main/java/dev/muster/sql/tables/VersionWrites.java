@@ -177,6 +177,6 @@ record VersionWrites(Changes changes, Tables tables, ConfigKey key, KeyRows rows
     }
 
     private static Text byId(Row row) {
-        return Text.of("id = ?", row.config().id());
+        return Text.of(Shape.Update.BY_ID, row.config().id());
     }
 }
