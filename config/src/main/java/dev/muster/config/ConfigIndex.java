@@ -29,6 +29,9 @@ public record ConfigIndex(
     /** Replicas refuse writes by this: do not change it. */
     public static final int MAX_GRAYS = 10;
 
+    /** Of namespaces, and of capacities. Replicas do not check it, and a load may pass it. */
+    static final int MAX_CATALOG_ENTRIES = 50_000;
+
     /** Appended to a name, this gives the first name that sorts after it. */
     private static final String NEXT = "\0";
 
@@ -87,6 +90,15 @@ public record ConfigIndex(
         }
     }
 
+    /** Throws {@link ConfigRefusedException} if it would be one too many. */
+    public void checkRoom(Namespace namespace) {
+        checkRoom(namespaces, namespace.id(), "namespaces");
+    }
+
+    public void checkRoom(Capacity capacity) {
+        checkRoom(capacities, capacity.scope(), "namespaces and groups with a capacity");
+    }
+
     /** Replaces all that is served under the key. */
     public ConfigIndex with(Versions versions) {
         ConfigKey key = versions.key();
@@ -122,6 +134,11 @@ public record ConfigIndex(
         SortedSet<ConfigKey> keys = keys();
         keys.addAll(after.keys());
         for (ConfigKey key : keys) beforeAndAfter.accept(versions(key), after.versions(key));
+    }
+
+    private static <K> void checkRoom(TreePMap<K, ?> entries, K key, String what) {
+        if (entries.size() >= MAX_CATALOG_ENTRIES && !entries.containsKey(key))
+            throw new ConfigRefusedException("there can be at most " + MAX_CATALOG_ENTRIES + " " + what);
     }
 
     private void checkRoom(Publication publication, Versions versions) {

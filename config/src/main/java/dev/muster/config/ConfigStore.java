@@ -21,6 +21,11 @@ public interface ConfigStore {
     /** Whether this node knows, from memory, that the key had a version with this md5. Asked only while it is behind. */
     boolean remembers(ConfigKey key, String md5);
 
+    /** Whether this node knows of a write to the key that {@link #index} does not show. Asked only while it is behind. */
+    default boolean lacksLatest(ConfigKey key) {
+        return false;
+    }
+
     /**
      * Writes the formal version or one variant, with its history entry, and leaves the others alone. Completes with false,
      * having changed nothing, if the expected md5 does not match. Refuses what {@link ConfigIndex#checkRoom} refuses.
@@ -74,7 +79,10 @@ public interface ConfigStore {
         return CompletableFuture.completedFuture(true);
     }
 
-    /** The formal version. Throws {@link UnsureException} instead of returning null if this node may be behind. */
+    /**
+     * The formal version. Throws {@link UnsureException} instead of returning null if this node may be behind, and instead
+     * of a version that it knows to be an old one.
+     */
     default @Nullable Config get(ConfigKey key) {
         return get(key, "", "");
     }
@@ -82,19 +90,35 @@ public interface ConfigStore {
     /** As {@link #get(ConfigKey)}, but the version that {@link ConfigIndex#servedTo} chooses. */
     default @Nullable Config get(ConfigKey key, String ip, String tag) {
         boolean behind = isBehind();
+        if (behind && lacksLatest(key)) throw new UnsureException();
         Config config = index().servedTo(key, ip, tag);
         if (config == null && behind) throw new UnsureException();
         return config;
     }
 
     /**
-     * Whether a listener that holds {@code md5}, which is empty for nothing, should read the config again. A node that may be
-     * behind says so only of a version that it knows to be an earlier one, so that it never takes a client back in time.
+     * How a listener stands that holds {@code md5}, which is empty for nothing. A node that may be behind calls outdated only
+     * a version that it knows to be earlier than one that it would serve, so that it never takes a client back in time.
      */
-    default boolean isOutdated(ConfigKey key, String ip, String tag, String md5) {
+    default Standing standing(ConfigKey key, String ip, String tag, String md5) {
         boolean behind = isBehind();
-        if (md5.equals(Config.md5OrEmpty(index().servedTo(key, ip, tag)))) return false;
-        return !behind || md5.isEmpty() || remembers(key, md5);
+        if (md5.equals(Config.md5OrEmpty(index().servedTo(key, ip, tag)))) return Standing.CURRENT;
+        return !behind || (!lacksLatest(key) && (md5.isEmpty() || remembers(key, md5)))
+                ? Standing.OUTDATED
+                : Standing.UNKNOWN;
+    }
+
+    /** Whether such a listener should read the config again now. */
+    default boolean isOutdated(ConfigKey key, String ip, String tag, String md5) {
+        return standing(key, ip, tag, md5) == Standing.OUTDATED;
+    }
+
+    enum Standing {
+        /** It holds what {@link #index} shows. */
+        CURRENT,
+        OUTDATED,
+        /** It holds something else, and this node can tell more once it is no longer behind. */
+        UNKNOWN
     }
 
     record HistoryPage(int total, List<Change> changes) {}

@@ -15,6 +15,7 @@ import dev.muster.config.Publication;
 import dev.muster.consensus.WriteFailedException;
 import dev.muster.sql.copy.Comparison;
 import dev.muster.sql.copy.Mirror;
+import dev.muster.sql.copy.Reader;
 import dev.muster.sql.jdbc.Sql;
 import dev.muster.sql.jdbc.Trouble;
 import dev.muster.sql.tables.Database;
@@ -47,13 +48,21 @@ final class SqlConfigStore implements ConfigStore {
 
     private final Connector connector;
     private final Mirror mirror;
+    private final Reader reader;
     private final Comparison comparison;
     private final WriteQueue writes;
     private final Executor queries;
 
-    SqlConfigStore(Connector connector, Mirror mirror, Comparison comparison, WriteQueue writes, Executor queries) {
+    SqlConfigStore(
+            Connector connector,
+            Mirror mirror,
+            Reader reader,
+            Comparison comparison,
+            WriteQueue writes,
+            Executor queries) {
         this.connector = connector;
         this.mirror = mirror;
+        this.reader = reader;
         this.comparison = comparison;
         this.writes = writes;
         this.queries = queries;
@@ -76,6 +85,18 @@ final class SqlConfigStore implements ConfigStore {
     @Override
     public boolean remembers(ConfigKey key, String md5) {
         return mirror.certainty().remembers(key, md5);
+    }
+
+    @Override
+    public boolean lacksLatest(ConfigKey key) {
+        return reader.lacks(key);
+    }
+
+    @Override
+    public Standing standing(ConfigKey key, String ip, String tag, String md5) {
+        Standing standing = ConfigStore.super.standing(key, ip, tag, md5);
+        if (standing == Standing.UNKNOWN) mirror.certainty().wakeWhenSure(key);
+        return standing;
     }
 
     @Override
@@ -125,7 +146,10 @@ final class SqlConfigStore implements ConfigStore {
 
     @Override
     public CompletableFuture<Boolean> createNamespace(Namespace namespace) {
-        return writes.add(Write.ofTables(edit -> edit.put(namespace, exists -> !exists)));
+        return writes.add(Write.ofTables(edit -> {
+            index().checkRoom(namespace);
+            return edit.put(namespace, exists -> !exists);
+        }));
     }
 
     @Override
@@ -140,7 +164,10 @@ final class SqlConfigStore implements ConfigStore {
 
     @Override
     public CompletableFuture<?> setCapacity(Capacity capacity) {
-        return writes.add(Write.ofTables(edit -> edit.put(capacity)));
+        return writes.add(Write.ofTables(edit -> {
+            index().checkRoom(capacity);
+            return edit.put(capacity);
+        }));
     }
 
     @Override

@@ -135,7 +135,7 @@ public final class SqlStores implements AutoCloseable {
     }
 
     public ConfigStore configs() {
-        return new SqlConfigStore(connector, mirror, comparison, writes, queries);
+        return new SqlConfigStore(connector, mirror, reader, comparison, writes, queries);
     }
 
     public AccountStore accounts() {

@@ -114,12 +114,19 @@ record Writer(
                 keys(batch, Part.FORMAL),
                 keys(batch, Part.VARIANTS),
                 batch.get(0).write().isOfTables());
-        CompletableFuture<?> here = reader.read(notice);
+        CompletableFuture<Boolean> here = reader.readWritten(notice);
         CompletableFuture<?> everywhere = notices == null ? here : notices.tell(notice);
         // The next batch counts against capacities by what is served, so that must include this one.
-        here.join();
+        boolean served = here.join();
         queue.countWriters();
-        var unused = everywhere.thenRun(() -> answers.forEach(Runnable::run));
+        // A config that could not be read is refused to readers. The accounts and namespaces go on as they were.
+        if (served || !notice.check()) {
+            var unused = everywhere.thenRun(() -> answers.forEach(Runnable::run));
+        } else {
+            fail(
+                    batch,
+                    "the write may or may not have been made: it cannot be read back, because " + connector.problem());
+        }
     }
 
     private static List<ConfigKey> keys(List<Job<?>> batch, Part part) {

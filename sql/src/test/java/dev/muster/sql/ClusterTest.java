@@ -1,11 +1,13 @@
 package dev.muster.sql;
 
 import static dev.muster.config.Samples.KEY;
+import static dev.muster.config.Samples.OTHER;
 import static dev.muster.config.Samples.publication;
 import static dev.muster.config.Samples.text;
 import static dev.muster.sql.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.protobuf.ByteString;
 import dev.muster.cluster.ClusterId;
@@ -13,6 +15,8 @@ import dev.muster.cluster.Identity;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.PeerTransport;
 import dev.muster.cluster.TestNetwork;
+import dev.muster.config.ConfigStore;
+import dev.muster.config.UnsureException;
 import dev.muster.consensus.ClusterLink;
 import dev.muster.sql.copy.Mirror;
 import dev.muster.sql.copy.Notice;
@@ -65,6 +69,34 @@ class ClusterTest {
         assertThat(one.configs().publish(publication(KEY, "untold")).join()).isTrue();
         eventually(() -> assertThat(text(two.configs().get(KEY))).isEqualTo("untold"));
         assertThat(one.status().rival() + one.status().mismatch()).isEmpty();
+    }
+
+    @Test
+    void aPeerWithNoDatabaseRefusesTheKeysThatItWasToldOf() throws Exception {
+        SqlStores one = member(1, 1, 2);
+        one.configs().publish(publication(KEY, "old")).join();
+        one.configs().publish(publication(OTHER, "other")).join();
+        rig.execute(
+                "CREATE USER 'cut'@'127.0.0.1' IDENTIFIED BY 'p'",
+                "GRANT ALL ON " + rig.database + ".* TO 'cut'@'127.0.0.1'");
+        SqlStores peer = rig.unstarted(
+                "2", rig.options("cut", "p", rig.server.url(rig.database)), network.address(2), link(2, 1, 2));
+        meet(2);
+        peer.start();
+        ConfigStore two = peer.configs();
+        rig.execute("ALTER USER 'cut'@'127.0.0.1' ACCOUNT LOCK");
+        for (String id : rig.query("SELECT id FROM information_schema.processlist WHERE user = 'cut'")) {
+            // A connection may have ended meanwhile.
+            var unused = catchThrowable(() -> rig.execute("KILL " + id));
+        }
+        eventually(() -> assertThat(peer.status().reachable()).isFalse());
+
+        one.configs().publish(publication(KEY, "new")).join();
+        eventually(() -> assertThatThrownBy(() -> two.get(KEY)).isInstanceOf(UnsureException.class));
+        assertThat(text(two.get(OTHER))).isEqualTo("other");
+
+        rig.execute("ALTER USER 'cut'@'127.0.0.1' ACCOUNT UNLOCK");
+        eventually(() -> assertThat(text(two.get(KEY))).isEqualTo("new"));
     }
 
     @Test

@@ -64,6 +64,30 @@ class OutageTest {
     }
 
     @Test
+    void aPublishThatCannotBeReadBackMakesItsKeyAnErrorAlsoAfterARestart() throws Exception {
+        SqlStores first = rig.on(Engine.MARIADB).node("n");
+        first.configs().publish(publication(KEY, "one")).join();
+        first.configs().publish(publication(OTHER, "other")).join();
+        // Reading a row's tags fails from the moment when it has the content 'two'.
+        rig.execute(
+                "RENAME TABLE config_tags_relation TO aside",
+                "CREATE VIEW config_tags_relation AS SELECT id, id AS nid,"
+                        + " (SELECT twice.id FROM config_info twice WHERE one.content = 'two') AS tag_name FROM config_info one");
+
+        assertThat(first.configs().publish(publication(KEY, "two")).join()).isTrue();
+        assertThatThrownBy(() -> first.configs().get(KEY)).isInstanceOf(UnsureException.class);
+        first.close();
+        ConfigStore store = rig.node("n").configs();
+        assertThatThrownBy(() -> store.get(KEY)).isInstanceOf(UnsureException.class);
+        assertThat(store.standing(KEY, "", "", "")).isEqualTo(ConfigStore.Standing.UNKNOWN);
+        assertThat(text(store.get(OTHER))).isEqualTo("other");
+
+        rig.execute("CREATE OR REPLACE VIEW config_tags_relation AS SELECT * FROM aside");
+        eventually(() -> assertThat(text(store.get(KEY))).isEqualTo("two"));
+        assertThat(store.lacksLatest(KEY)).isFalse();
+    }
+
+    @Test
     void anEmptyDatabaseNeverTakesThePlaceOfOneWithConfigs() throws Exception {
         SqlStores first = rig.on(Engine.MARIADB).node("n");
         first.configs().publish(publication(KEY, "precious")).join();
@@ -76,6 +100,8 @@ class OutageTest {
         assertThat(node.status().problem()).contains("this node has 1 configs", "delete " + rig.folder("n"));
         SqlStores fresh = rig.node("new", rig.options(DatabaseServer.USER, DatabaseServer.PASSWORD, empty, full));
         assertThat(text(fresh.configs().get(KEY))).isEqualTo("precious");
+        // It would move to the other database too once that has a history, and might claim it first.
+        fresh.close();
         assertThatThrownBy(() -> SqlStores.openAlone(rig.options(), false))
                 .hasMessageContaining("no table config_info");
         assertThat(rig.query("SHOW TABLES")).isEmpty();

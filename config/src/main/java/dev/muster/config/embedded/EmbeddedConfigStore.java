@@ -121,7 +121,10 @@ public final class EmbeddedConfigStore implements ConfigStore {
 
     @Override
     public CompletableFuture<Boolean> createNamespace(Namespace namespace) {
-        return write(Stored.Command.newBuilder().setCreateNamespace(StoredFormat.encode(namespace)))
+        return completedFuture(namespace)
+                .thenAccept(index()::checkRoom)
+                .thenCompose(
+                        room -> write(Stored.Command.newBuilder().setCreateNamespace(StoredFormat.encode(namespace))))
                 .thenApply(Done::held);
     }
 
@@ -138,7 +141,9 @@ public final class EmbeddedConfigStore implements ConfigStore {
 
     @Override
     public CompletableFuture<?> setCapacity(Capacity capacity) {
-        return write(Stored.Command.newBuilder().setSetCapacity(StoredFormat.encode(capacity)));
+        return completedFuture(capacity)
+                .thenAccept(index()::checkRoom)
+                .thenCompose(room -> write(Stored.Command.newBuilder().setSetCapacity(StoredFormat.encode(capacity))));
     }
 
     @Override

@@ -15,18 +15,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import dev.muster.config.Capacity;
 import dev.muster.config.Change;
 import dev.muster.config.ClashPolicy;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigListeners;
 import dev.muster.config.ConfigStore;
 import dev.muster.config.ConfigStoreContract;
+import dev.muster.config.Item;
 import dev.muster.config.Namespace;
 import dev.muster.config.Publication;
 import dev.muster.config.UnsureException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +57,19 @@ class EmbeddedConfigStoreTest extends ConfigStoreContract {
         assertThat(node.store.isOutdated(KEY, "", "", "")).isTrue();
         assertThat(node.store.isOutdated(KEY, "", "", "a later version")).isFalse();
         assertThat(node.store.isOutdated(OTHER, "", "", "a later version")).isFalse();
+    }
+
+    @Test
+    void capacitiesUnderEverNewNamesComeToAnEnd() {
+        IntFunction<Capacity> capacity =
+                i -> new Capacity(new Capacity.Scope(Capacity.Kind.GROUP, "g" + i), 1, 0, 0, 0);
+        node.store
+                .load(IntStream.range(0, 50_000).<Item>mapToObj(capacity).toList())
+                .join();
+
+        assertThatThrownBy(node.store.setCapacity(capacity.apply(-1))::join).hasMessageContaining("at most 50000");
+        node.store.setCapacity(capacity.apply(0)).join();
+        assertThat(node.store.index().capacities()).hasSize(50_000);
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.muster.nacos.grpc;
 
-import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigStore;
 import dev.muster.nacos.wire.ConfigWatcher;
@@ -26,9 +25,8 @@ final class ListenerVersions {
     }
 
     boolean isOutdated(ConfigKey key, ConfigWatcher watcher) {
-        if (watcher.md5().equals(Config.md5OrEmpty(store.index().servedTo(key, watcher.ip(), watcher.tag()))))
-            return false;
-        if (store.isOutdated(key, watcher.ip(), watcher.tag(), watcher.md5())) return true;
+        ConfigStore.Standing standing = store.standing(key, watcher.ip(), watcher.tag(), watcher.md5());
+        if (standing != ConfigStore.Standing.UNKNOWN) return standing == ConfigStore.Standing.OUTDATED;
         undecided.put(watcher, key);
         retrySoon();
         return false;

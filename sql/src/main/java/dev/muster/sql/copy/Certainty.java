@@ -35,11 +35,13 @@ public final class Certainty {
         return checked ? TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - checkedAtNanos) : -1;
     }
 
-    /** If not, the key's listeners are woken once this node is sure again, since one of them holds something else. */
     public synchronized boolean remembers(ConfigKey key, String md5) {
-        if (replaced.contains(new Version(key, md5))) return true;
+        return replaced.contains(new Version(key, md5));
+    }
+
+    /** Has the key's listeners woken once this node is sure again. */
+    public synchronized void wakeWhenSure(ConfigKey key) {
         add(unanswered, key, MAX_UNANSWERED);
-        return false;
     }
 
     synchronized void replaced(ConfigKey key, String md5) {

@@ -19,12 +19,26 @@ import org.jspecify.annotations.Nullable;
 
 /** What this node serves. One thread changes it; any thread reads it, without a lock. */
 public final class Mirror {
+    /** In the place of a checksum. No rows have it, so it outlasts a restart and the next comparison reads the key. */
+    private static final long SUPERSEDED = -1;
+
     /**
      * All that is known of one key.
      *
      * @param formalSum with {@code variantsSum}, the checksums of the rows that the versions were read from
      */
-    record Entry(Versions versions, long formalSum, long variantsSum) {}
+    record Entry(Versions versions, long formalSum, long variantsSum) {
+        long sum(Part part) {
+            return part == Part.FORMAL ? formalSum : variantsSum;
+        }
+
+        /** With that part as it is in {@code found}. */
+        Entry with(Part part, Versions found, long sum) {
+            return part == Part.FORMAL
+                    ? new Entry(new Versions(versions.key(), found.formal(), versions.grays()), sum, variantsSum)
+                    : new Entry(new Versions(versions.key(), versions.formal(), found.grays()), formalSum, sum);
+        }
+    }
 
     /** Hears of each change before it is served, and with the mirror's monitor held until it is. */
     interface Journal {
@@ -95,19 +109,30 @@ public final class Mirror {
         return keys;
     }
 
-    void take(Part part, Map<ConfigKey, KeyRows> read) {
+    /** @param latest false if the rows are from a server that may lag */
+    void take(Part part, Map<ConfigKey, KeyRows> read, boolean latest) {
         List<Entry> changed = new ArrayList<>();
         read.forEach((key, rows) -> {
             Entry held = entry(key);
-            Versions found = rows.versions();
-            Entry next = part == Part.FORMAL
-                    ? new Entry(
-                            new Versions(key, found.formal(), held.versions.grays()), rows.checksum(), held.variantsSum)
-                    : new Entry(
-                            new Versions(key, held.versions.formal(), found.grays()), held.formalSum, rows.checksum());
+            long sum = latest || held.sum(part) != SUPERSEDED ? rows.checksum() : SUPERSEDED;
+            Entry next = held.with(part, rows.versions(), sum);
             if (!next.equals(held)) changed.add(next);
         });
         if (!changed.isEmpty()) put(changed);
+    }
+
+    /** Notes that these keys were written and could not be read. One with nothing to serve needs no note. */
+    void supersede(Part part, Set<ConfigKey> keys) {
+        List<Entry> changed = keys.stream()
+                .map(this::entry)
+                .filter(held -> !held.versions.isEmpty() && held.sum(part) != SUPERSEDED)
+                .map(held -> held.with(part, held.versions, SUPERSEDED))
+                .toList();
+        if (!changed.isEmpty()) put(changed);
+    }
+
+    boolean isSuperseded(ConfigKey key) {
+        return formalSums.getOrDefault(key, 0L) == SUPERSEDED || variantsSums.getOrDefault(key, 0L) == SUPERSEDED;
     }
 
     /** The keys are distinct. Readers see all of them change at once. */
@@ -125,11 +150,14 @@ public final class Mirror {
                 }
                 for (Config version : entry.versions.all()) total += Config.bytes(version);
                 after = after.with(entry.versions);
-                keep(formalSums, key, entry.formalSum);
-                keep(variantsSums, key, entry.variantsSum);
             }
             bytes = total;
             index = after;
+            // Only now, or a superseded version would pass for the latest in between.
+            for (Entry entry : changed) {
+                keep(formalSums, entry.versions.key(), entry.formalSum);
+                keep(variantsSums, entry.versions.key(), entry.variantsSum);
+            }
         }
         for (Entry entry : changed) listeners.changed(before.versions(entry.versions.key()), entry.versions);
     }

@@ -46,10 +46,28 @@ public final class Reader {
 
     /** The notices that came while the thread was busy, merged. */
     private static final class Pending {
-        final Set<ConfigKey> formal = new HashSet<>();
-        final Set<ConfigKey> variants = new HashSet<>();
+        final Keys suspects = new Keys();
+        final Keys written = new Keys();
         final CompletableFuture<Boolean> done = new CompletableFuture<>();
         boolean check;
+    }
+
+    private static final class Keys {
+        private final Set<ConfigKey> formal = new HashSet<>();
+        private final Set<ConfigKey> variants = new HashSet<>();
+
+        void add(Notice notice) {
+            formal.addAll(notice.formal());
+            variants.addAll(notice.variants());
+        }
+
+        Set<ConfigKey> of(Part part) {
+            return part == Part.FORMAL ? formal : variants;
+        }
+
+        boolean contains(ConfigKey key) {
+            return formal.contains(key) || variants.contains(key);
+        }
     }
 
     private final Supplier<@Nullable Database> source;
@@ -57,6 +75,9 @@ public final class Reader {
     private final LongAdder failedDumps;
     private final Consumer<HistoryTable.Entry> halfDeleted;
     private @Nullable Pending pending;
+    /** The written keys of the step that is under way, until they are served or marked. Nobody changes the sets. */
+    private volatile @Nullable Keys reading;
+
     private boolean stopped;
     private volatile @Nullable Stretch stretch;
     private Tables.@Nullable Sums lastSums;
@@ -75,14 +96,23 @@ public final class Reader {
     }
 
     /** Any thread. Completes with true once it is served, or with false once this node knows that it is behind. */
-    public synchronized CompletableFuture<Boolean> read(Notice notice) {
-        if (stopped) return CompletableFuture.completedFuture(false);
-        if (pending == null) pending = new Pending();
-        pending.formal.addAll(notice.formal());
-        pending.variants.addAll(notice.variants());
-        pending.check |= notice.check();
-        notifyAll();
-        return pending.done;
+    CompletableFuture<Boolean> read(Notice notice) {
+        return add(notice, false);
+    }
+
+    /** As {@link #read}, for keys that a node has just written. Until they have been read, this node {@link #lacks} them. */
+    public CompletableFuture<Boolean> readWritten(Notice notice) {
+        return add(notice, true);
+    }
+
+    /** Whether the key was written after the versions that are served were read. Any thread. */
+    public boolean lacks(ConfigKey key) {
+        // In the order in which a key passes through them, so that it cannot slip by.
+        synchronized (this) {
+            if (pending != null && pending.written.contains(key)) return true;
+        }
+        Keys now = reading;
+        return (now != null && now.contains(key)) || mirror.isSuperseded(key);
     }
 
     /** Waits for notices or the next check, and does what is due. */
@@ -94,6 +124,8 @@ public final class Reader {
             done = database != null && run(database, work);
         } finally {
             if (!done) mirror.certainty().doubt();
+            if (reading != null) for (Part part : Part.values()) mirror.supersede(part, work.written.of(part));
+            reading = null;
             work.done.complete(done);
         }
     }
@@ -114,12 +146,22 @@ public final class Reader {
         database.link().abandon(failure instanceof SQLException e ? Trouble.describe(e) : failure.toString());
     }
 
+    private synchronized CompletableFuture<Boolean> add(Notice notice, boolean written) {
+        if (stopped) return CompletableFuture.completedFuture(false);
+        if (pending == null) pending = new Pending();
+        (written ? pending.written : pending.suspects).add(notice);
+        pending.check |= notice.check();
+        notifyAll();
+        return pending.done;
+    }
+
     private synchronized Pending take() throws InterruptedException {
         while (pending == null && checkDueNanos - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, checkDueNanos - System.nanoTime());
         }
         Pending work = pending != null ? pending : new Pending();
         pending = null;
+        reading = work.written;
         work.check |= checkDueNanos - System.nanoTime() <= 0;
         if (work.check) checkDueNanos = System.nanoTime() + CHECK_NANOS;
         return work;
@@ -128,11 +170,11 @@ public final class Reader {
     private boolean run(Database database, Pending work) {
         try {
             return database.link().run(sql -> {
-                Tables tables = database.tables();
-                reread(sql, tables, Part.FORMAL, work.formal);
-                reread(sql, tables, Part.VARIANTS, work.variants);
-                if (work.check) check(sql, database, tables);
-                return true;
+                for (Part part : Part.values()) reread(sql, database, part, work.written.of(part));
+                // A replica may not have the writes yet.
+                if (!database.link().readOnly()) reading = null;
+                for (Part part : Part.values()) reread(sql, database, part, work.suspects.of(part));
+                return !work.check || check(sql, database);
             });
         } catch (SQLException | RuntimeException e) {
             failed(database, e);
@@ -140,12 +182,13 @@ public final class Reader {
         }
     }
 
-    private void check(Sql sql, Database database, Tables tables) throws SQLException {
+    /** Returns false if the link is of no more use. */
+    private boolean check(Sql sql, Database database) throws SQLException {
         long began = System.nanoTime();
-        Tables.Pulse pulse = tables.pulse(sql);
+        Tables.Pulse pulse = database.tables().pulse(sql);
         if (pulse.readOnly() != database.link().readOnly()) {
             database.link().abandon(pulse.readOnly() ? "it has become read-only" : "it has become writable");
-            return;
+            return false;
         }
         Stretch current = stretch;
         // The ids fall back if the history is emptied or a backup is restored.
@@ -156,33 +199,36 @@ public final class Reader {
             lastSums = null;
         }
         boolean compared = current.compared;
-        readWholeTables(sql, tables, pulse.sums());
-        follow(sql, tables, current.cursor, pulse.lastChange());
+        readWholeTables(sql, database, pulse.sums());
+        follow(sql, database, current.cursor, pulse.lastChange());
         if (compared) mirror.certainty().checked(began, !pulse.readOnly());
+        return true;
     }
 
     /** Those that keep no history. */
-    private void readWholeTables(Sql sql, Tables tables, Tables.Sums sums) throws SQLException {
+    private void readWholeTables(Sql sql, Database database, Tables.Sums sums) throws SQLException {
+        Tables tables = database.tables();
         Tables.Sums last = lastSums;
         if (sums.equals(last)) return;
         if (last == null || last.accounts() != sums.accounts()) mirror.put(AccountTables.read(sql, tables.layout()));
         if (last == null || last.catalog() != sums.catalog())
             mirror.putCatalog(CatalogTables.read(sql, tables.layout()));
         if (last == null || last.oldVariants() != sums.oldVariants()) {
-            reread(sql, tables, Part.VARIANTS, mirror.differing(Part.VARIANTS, tables.checksums(sql, Part.VARIANTS)));
+            reread(sql, database, Part.VARIANTS, mirror.differing(Part.VARIANTS, tables.checksums(sql, Part.VARIANTS)));
         }
         // If they changed meanwhile, we may hold a change that is undone before the next check, such as a grant.
         lastSums = sums.equals(tables.pulse(sql).sums()) ? sums : null;
     }
 
-    private void follow(Sql sql, Tables tables, HistoryCursor cursor, long lastChange) throws SQLException {
+    private void follow(Sql sql, Database database, HistoryCursor cursor, long lastChange) throws SQLException {
+        Tables tables = database.tables();
         Map<Long, Long> gaps = cursor.gaps(System.nanoTime());
         while (cursor.last() < lastChange || !gaps.isEmpty()) {
             List<HistoryTable.Entry> entries = tables.history().after(sql, cursor.last(), gaps);
             for (Part part : Part.values()) {
                 Set<ConfigKey> keys = new HashSet<>();
                 for (HistoryTable.Entry entry : entries) if (entry.part() == part) keys.add(entry.key());
-                reread(sql, tables, part, keys);
+                reread(sql, database, part, keys);
             }
             long now = System.nanoTime();
             for (HistoryTable.Entry entry : entries) {
@@ -195,9 +241,12 @@ public final class Reader {
         }
     }
 
-    private void reread(Sql sql, Tables tables, Part part, Collection<ConfigKey> keys) throws SQLException {
+    private void reread(Sql sql, Database database, Part part, Collection<ConfigKey> keys) throws SQLException {
         for (List<ConfigKey> chunk : Sql.chunks(List.copyOf(keys), Tables.KEYS_A_QUERY)) {
-            mirror.take(part, tables.read(sql, chunk, part));
+            mirror.take(
+                    part,
+                    database.tables().read(sql, chunk, part),
+                    !database.link().readOnly());
         }
     }
 }

@@ -24,7 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Tells the peers what was written, and waits until they serve it. A peer that takes too long is not waited for again
- * until it has caught up. One that cannot read the database answers at once, knowing that it is behind. Any thread.
+ * until it has caught up. One that cannot read the database answers at once, and refuses those keys to readers. Any thread.
  */
 public final class Notices {
     private static final int CHANNEL = 48;
@@ -38,7 +38,7 @@ public final class Notices {
     public Notices(PeerTransport transport, Reader reader) {
         this.transport = transport;
         transport.onRequest(
-                CHANNEL, (peer, request) -> reader.read(decode(request)).thenApply(read -> ByteString.EMPTY));
+                CHANNEL, (peer, request) -> reader.readWritten(decode(request)).thenApply(read -> ByteString.EMPTY));
         transport.addListener(new PeerListener() {
             @Override
             public void down(Peer peer) {
