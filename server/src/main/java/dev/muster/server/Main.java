@@ -21,7 +21,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code muster} command. It exits with 2 for a wrong command line, and with 1 for any other failure. */
-@Command(name = "muster", description = "Service discovery and configuration for unchanged Nacos clients.")
+@Command(
+        name = "muster",
+        description =
+                "Service discovery, configuration and coordination for unchanged Nacos, etcd and ZooKeeper clients.")
 public final class Main {
     @Option(
             names = {"-h", "--help"},
@@ -30,7 +33,8 @@ public final class Main {
             description = "Show this help.")
     boolean help;
 
-    public static void main(String[] args) {
+    public static void main(String[] words) {
+        String[] args = List.of(words).equals(List.of("--version")) ? new String[] {"version"} : words;
         CommandLine cli = new CommandLine(new Main()).addSubcommand(ServerCommand.class);
         String first = args.length == 0 ? "" : args[0];
         // Reading the other commands' options would delay a node's start.

@@ -78,7 +78,7 @@ public record AuditEntry(
                 .put("outcome", outcome());
     }
 
-    /** Null for a line that a crash has torn. */
+    /** Null for a line that a crash has torn, or that is damaged otherwise. */
     static @Nullable AuditEntry parse(String line) {
         if (!line.startsWith("{")) return null;
         try {
@@ -92,7 +92,7 @@ public record AuditEntry(
                     json.getString("resource", ""),
                     json.getString("detail", ""),
                     json.getInteger("status", 0));
-        } catch (DecodeException e) {
+        } catch (DecodeException | ClassCastException e) {
             return null;
         }
     }

@@ -1,11 +1,10 @@
 package dev.muster.access.login;
 
+import dev.muster.access.PrivateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a node's data folder that are about the administrator's password. Only the folder's owner can read them. */
@@ -46,16 +45,7 @@ public record PasswordFiles(Path folder) {
         }
     }
 
-    void write(Path file, String secret) throws IOException {
-        // A temporary file is readable by its owner alone.
-        Path fresh = Files.createTempFile(folder, "password", ".tmp");
-        try {
-            Files.writeString(fresh, secret + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-            // Root may run the command for a node that runs as another user.
-            if (System.getProperty("user.name", "").equals("root")) Files.setOwner(fresh, Files.getOwner(folder));
-            Files.move(fresh, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(fresh);
-        }
+    static void write(Path file, String secret) throws IOException {
+        PrivateFile.saveForNode(file, secret + "\n");
     }
 }

@@ -103,6 +103,17 @@ class AuditTrailTest {
     }
 
     @Test
+    void aDamagedLastLineStopsNeitherWritingNorSearching() throws IOException {
+        Files.writeString(
+                Files.createDirectories(root.resolve("audit")).resolve("changes-1.jsonl"), "{\"id\":\"x\"}\n");
+        try (AuditTrail trail = open()) {
+            trail.record(change("after"));
+
+            assertThat(details(trail, "")).containsExactly("after");
+        }
+    }
+
+    @Test
     void pagesHoldEachEntryOnce() throws IOException {
         try (AuditTrail trail = open();
                 AuditSearch search = new AuditSearch(trail, new Questions(SELF, null))) {

@@ -1,6 +1,5 @@
 package dev.muster.server.admin;
 
-import com.google.protobuf.ByteString;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Optional;
@@ -53,12 +52,10 @@ public record NodeReport(
         return members.stream().filter(Member::leader).findAny();
     }
 
-    public ByteString toBytes() {
-        return ByteString.copyFromUtf8(toJson().encode());
-    }
-
-    public static NodeReport fromBytes(ByteString bytes) {
-        return fromJson(new JsonObject(bytes.toStringUtf8()));
+    /** The addresses of the members, or of the list while the node is in no cluster. */
+    public Stream<String> named() {
+        return (members.isEmpty() ? listed.stream() : members.stream().map(Member::address))
+                .filter(address -> !address.isEmpty());
     }
 
     public JsonObject toJson() {

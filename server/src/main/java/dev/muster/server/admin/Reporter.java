@@ -26,7 +26,7 @@ public final class Reporter implements Members {
     private final @Nullable ClusterLink link;
     private final LogNode log;
     private final Distro distro;
-    private final Supplier<Optional<DatabaseStatus>> database;
+    private final Supplier<@Nullable DatabaseStatus> database;
 
     /** A standalone node has no {@code link}. */
     public Reporter(
@@ -34,7 +34,7 @@ public final class Reporter implements Members {
             @Nullable ClusterLink link,
             LogNode log,
             Distro distro,
-            Supplier<Optional<DatabaseStatus>> database) {
+            Supplier<@Nullable DatabaseStatus> database) {
         this.self = self;
         this.link = link;
         this.log = log;
@@ -74,7 +74,7 @@ public final class Reporter implements Members {
                         .toList(),
                 HexFormat.of().toHexDigits(ephemeral.checksum()),
                 ephemeral.syncDelayMs(),
-                database.get().map(DatabaseReport::of).orElse(null));
+                Optional.ofNullable(database.get()).map(DatabaseReport::of).orElse(null));
     }
 
     /** The log's members and this node; until it is in a cluster, the nodes of its list. */

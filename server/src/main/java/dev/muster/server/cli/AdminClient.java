@@ -8,18 +8,15 @@ import dev.muster.nacos.NacosServer;
 import dev.muster.server.Printable;
 import dev.muster.server.admin.Challenges;
 import dev.muster.server.admin.NodeReport;
-import dev.muster.server.node.DataFolder;
 import dev.muster.server.remote.NoAnswer;
 import dev.muster.server.settings.Addresses;
-import dev.muster.server.settings.NodeSetting;
-import dev.muster.server.settings.Peering;
+import dev.muster.server.settings.Setting;
 import dev.muster.server.settings.SettingException;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -36,19 +33,7 @@ final class AdminClient {
     /** It proves the secret of this home, if that has one. */
     AdminClient(NodeHttp http, HomeOptions home) throws IOException {
         this.http = http;
-        this.secret = secretOf(home);
-    }
-
-    /** Somebody who may not read the node's own secret can still ask for its status. */
-    private static Optional<PeerSecret> secretOf(HomeOptions home) throws IOException {
-        Optional<PeerSecret> shared = Peering.secret(home.settings());
-        try {
-            return shared.isPresent()
-                    ? shared
-                    : DataFolder.ownSecret(home.home().data());
-        } catch (AccessDeniedException notTheOwner) {
-            return Optional.empty();
-        }
+        this.secret = home.secret();
     }
 
     /** Reads {@code host[:port]}, also with the scheme and the path that people paste along. */
@@ -93,9 +78,9 @@ final class AdminClient {
     }
 
     private HttpRequest.Builder signed(NodeAddress node, String routeAndQuery) throws IOException {
-        PeerSecret known = secret.orElseThrow(
-                () -> new SettingException("this command needs the peer secret: give it the node's --home, or set "
-                        + NodeSetting.SECRET_KEY.key() + " and " + NodeSetting.SECRET_VALUE.key()));
+        PeerSecret known = secret.orElseThrow(() -> new SettingException(
+                "this command needs the peer secret: give it the node's --home, or set MUSTER_PEER_SECRET, or "
+                        + Setting.SECRET_KEY.key() + " and " + Setting.SECRET_VALUE.key()));
         String challenge = text(send(node, request(node, "challenge").timeout(QUICK)));
         if (!challenge.matches("[\\w.-]{1,256}")) throw notMuster(node);
         return request(node, routeAndQuery)

@@ -3,6 +3,7 @@ package dev.muster.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
+import dev.muster.access.PrivateFile;
 import dev.muster.config.ClashPolicy;
 import dev.muster.config.Config;
 import dev.muster.grpc.Intake;

@@ -7,9 +7,8 @@ import dev.muster.cluster.NodeAddress;
 import dev.muster.server.admin.NodeReport;
 import dev.muster.server.node.DataFolder;
 import dev.muster.server.settings.Addresses;
-import dev.muster.server.settings.ConsoleSetting;
 import dev.muster.server.settings.Home;
-import dev.muster.server.settings.NodeSetting;
+import dev.muster.server.settings.Setting;
 import dev.muster.server.settings.SettingException;
 import dev.muster.server.settings.Settings;
 import java.io.BufferedReader;
@@ -82,11 +81,11 @@ final class DevCommand implements Callable<Integer> {
                 + addresses.stream().map(NodeAddress::toString).collect(Collectors.joining(",")));
         System.out.printf(
                 "Each node has a console at its main port + 1, the first at 127.0.0.1:%d. For a password, run: muster admin reset-password --home %s%n",
-                addresses.get(0).port() + 1, first.path);
+                addresses.get(0).port() + 1, forShell(first.path));
         for (int i = 0; i < nodes; i++)
             System.out.printf(
                     "%s is process %d, with --home %s%n",
-                    addresses.get(i), processes.get(i).pid(), root.resolve("node" + (i + 1)));
+                    addresses.get(i), processes.get(i).pid(), forShell(root.resolve("node" + (i + 1))));
     }
 
     private static void configure(Home home, NodeAddress self, List<NodeAddress> all, String secret)
@@ -96,11 +95,11 @@ final class DevCommand implements Callable<Integer> {
         Files.write(
                 home.properties(),
                 List.of(
-                        NodeSetting.MODE.key() + "=cluster",
-                        NodeSetting.MAIN_PORT.key() + "=" + self.port(),
-                        ConsoleSetting.PORT.key() + "=" + (self.port() + 1),
-                        NodeSetting.SECRET_KEY.key() + "=dev",
-                        NodeSetting.SECRET_VALUE.key() + "=" + secret));
+                        Setting.MODE.key() + "=cluster",
+                        Setting.MAIN_PORT.key() + "=" + self.port(),
+                        Setting.CONSOLE_PORT.key() + "=" + (self.port() + 1),
+                        Setting.SECRET_KEY.key() + "=dev",
+                        Setting.SECRET_VALUE.key() + "=" + secret));
     }
 
     private Process launch(Home home) throws IOException {
@@ -126,7 +125,13 @@ final class DevCommand implements Callable<Integer> {
         } catch (IOException | UncheckedIOException e) {
             if (!stopping) System.out.println(name + " | its output is lost: " + e.getMessage());
         }
-        if (!stopping) System.out.println(name + " has ended. To start it again: muster server --home " + home.path());
+        if (!stopping)
+            System.out.println(name + " has ended. To start it again: muster server --home " + forShell(home.path()));
+    }
+
+    private static String forShell(Path path) {
+        String text = path.toString();
+        return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 
     private static boolean canWrite(AdminClient client, NodeAddress node) {

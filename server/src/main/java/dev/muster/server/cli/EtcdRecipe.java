@@ -2,10 +2,6 @@ package dev.muster.server.cli;
 
 import dev.muster.cluster.NodeAddress;
 import dev.muster.nacos.NacosPorts;
-import dev.muster.server.settings.ConsoleSetting;
-import dev.muster.server.settings.EtcdSetting;
-import dev.muster.server.settings.NodeSetting;
-import dev.muster.server.settings.PortSetting;
 import dev.muster.server.settings.Setting;
 import dev.muster.server.settings.SettingException;
 import dev.muster.server.settings.Settings;
@@ -51,31 +47,31 @@ final class EtcdRecipe {
 
     /** {@code own} is what the operator has set in Muster's own words. */
     Map<String, String> settings(Settings own) {
-        Url client = listen("listen-client-urls", "http://localhost:2379", EtcdSetting.BIND);
-        Url peer = listen("listen-peer-urls", PEER_URL, NodeSetting.BIND);
+        Url client = listen("listen-client-urls", "http://localhost:2379", Setting.ETCD_BIND);
+        Url peer = listen("listen-peer-urls", PEER_URL, Setting.BIND);
         int mainPort =
                 node("listen-peer-urls", new Url(false, "localhost", peer.port)).port();
         if (client.port == mainPort || client.port == peer.port)
             throw flags.wrong("listen-client-urls", "the peer URL takes the ports " + peer.port + " and " + mainPort);
-        set(EtcdSetting.PORT, client.port);
-        set(NodeSetting.MAIN_PORT, mainPort);
+        set(Setting.ETCD_PORT, client.port);
+        set(Setting.MAIN_PORT, mainPort);
         members(peer, own);
         clientTls(client);
         peerTls(peer);
 
-        set(EtcdSetting.NAME, name);
-        copy("advertise-client-urls", EtcdSetting.ADVERTISE_URLS);
-        copy("election-timeout", NodeSetting.ELECTION_TIMEOUT_MS);
-        if (!flags.text("quota-backend-bytes", "").equals("0")) copy("quota-backend-bytes", EtcdSetting.QUOTA_BYTES);
-        copy("auto-compaction-mode", EtcdSetting.COMPACTION_MODE);
-        copy("auto-compaction-retention", EtcdSetting.COMPACTION_RETENTION);
-        copy("auth-token-ttl", EtcdSetting.TOKEN_SECONDS);
-        copy("experimental-watch-progress-notify-interval", EtcdSetting.PROGRESS_INTERVAL);
-        copy("watch-progress-notify-interval", EtcdSetting.PROGRESS_INTERVAL);
+        set(Setting.ETCD_NAME, name);
+        copy("advertise-client-urls", Setting.ETCD_ADVERTISE_URLS);
+        copy("election-timeout", Setting.ELECTION_TIMEOUT_MS);
+        if (!flags.text("quota-backend-bytes", "").equals("0")) copy("quota-backend-bytes", Setting.ETCD_QUOTA_BYTES);
+        copy("auto-compaction-mode", Setting.ETCD_COMPACTION_MODE);
+        copy("auto-compaction-retention", Setting.ETCD_COMPACTION_RETENTION);
+        copy("auth-token-ttl", Setting.ETCD_TOKEN_SECONDS);
+        copy("experimental-watch-progress-notify-interval", Setting.ETCD_PROGRESS_INTERVAL);
+        copy("watch-progress-notify-interval", Setting.ETCD_PROGRESS_INTERVAL);
 
         // Nacos's gRPC port is one below the peer port, which is where etcd's client port usually is.
-        if (!own.has(PortSetting.GRPC)) set(PortSetting.GRPC, false);
-        if (!own.has(ConsoleSetting.ENABLED) && !own.has(ConsoleSetting.PORT)) set(ConsoleSetting.ENABLED, false);
+        if (!own.has(Setting.GRPC)) set(Setting.GRPC, false);
+        if (!own.has(Setting.CONSOLE_ENABLED) && !own.has(Setting.CONSOLE_PORT)) set(Setting.CONSOLE_ENABLED, false);
         return settings;
     }
 
@@ -104,11 +100,11 @@ final class EtcdRecipe {
         Url self = members.get(name);
         if (self == null && !members.isEmpty())
             throw flags.wrong("initial-cluster", "it has no member with this node's --name, " + name);
-        boolean secret = own.has(NodeSetting.SECRET_VALUE);
+        boolean secret = own.has(Setting.SECRET_VALUE);
         if (self == null || (members.size() == 1 && !secret)) {
             if (flags.text("initial-cluster-state", "").equals("existing"))
                 throw flags.wrong("initial-cluster-state", "--initial-cluster names no other member");
-            set(NodeSetting.MODE, "standalone");
+            set(Setting.MODE, "standalone");
             return;
         }
         String advertised = "initial-advertise-peer-urls";
@@ -123,10 +119,10 @@ final class EtcdRecipe {
             throw new SettingException("a cluster needs the peer secret: make one with `openssl rand -hex 32`, and"
                     + " give it to every node as MUSTER_PEER_SECRET; or use https peer URLs, with certificates");
         }
-        set(NodeSetting.MODE, "cluster");
-        set(NodeSetting.OWN_ADDRESS, self.host);
+        set(Setting.MODE, "cluster");
+        set(Setting.OWN_ADDRESS, self.host);
         set(
-                NodeSetting.MEMBERS,
+                Setting.MEMBERS,
                 members.values().stream()
                         .map(url -> node("initial-cluster", url).toString())
                         .collect(Collectors.joining(",")));
@@ -134,23 +130,23 @@ final class EtcdRecipe {
 
     private void clientTls(Url client) {
         String listen = "listen-client-urls";
-        file("cert-file", EtcdSetting.TLS_CHAIN, listen, client, true);
-        file("key-file", EtcdSetting.TLS_KEY, listen, client, true);
+        file("cert-file", Setting.ETCD_TLS_CHAIN, listen, client, true);
+        file("key-file", Setting.ETCD_TLS_KEY, listen, client, true);
         boolean mutual = flags.isOn("client-cert-auth");
         if (mutual && !flags.has("trusted-ca-file"))
             throw flags.wrong("client-cert-auth", "that needs --trusted-ca-file");
-        file("trusted-ca-file", EtcdSetting.TLS_AUTHORITIES, listen, client, false);
+        file("trusted-ca-file", Setting.ETCD_TLS_AUTHORITIES, listen, client, false);
     }
 
     /** Over TLS, Muster's nodes always check each other's certificates. */
     private void peerTls(Url peer) {
         String listen = "listen-peer-urls";
-        file("peer-cert-file", PortSetting.PEER_TLS_CHAIN, listen, peer, true);
-        file("peer-key-file", PortSetting.PEER_TLS_KEY, listen, peer, true);
-        file("peer-trusted-ca-file", PortSetting.PEER_TLS_AUTHORITIES, listen, peer, true);
+        file("peer-cert-file", Setting.PEER_TLS_CHAIN, listen, peer, true);
+        file("peer-key-file", Setting.PEER_TLS_KEY, listen, peer, true);
+        file("peer-trusted-ca-file", Setting.PEER_TLS_AUTHORITIES, listen, peer, true);
         if (flags.isOn("peer-client-cert-auth") && !peer.secure)
             throw flags.wrong("peer-client-cert-auth", "--listen-peer-urls is not https");
-        if (peer.secure) set(PortSetting.PEER_TLS, true);
+        if (peer.secure) set(Setting.PEER_TLS, true);
     }
 
     /** etcd ignores a certificate beside a plain URL; Muster never gives less protection than was asked for. */

@@ -1,11 +1,16 @@
 package dev.muster.server.cli;
 
+import dev.muster.cluster.PeerSecret;
+import dev.muster.server.node.DataFolder;
 import dev.muster.server.settings.Home;
+import dev.muster.server.settings.Peering;
 import dev.muster.server.settings.Settings;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Option;
 
 /** The options that say where a node's settings come from. */
@@ -28,5 +33,15 @@ final class HomeOptions {
 
     Settings settings() throws IOException {
         return Settings.load(home().properties(), System.getenv(), flags);
+    }
+
+    /** That of the settings, or else the node's own. Empty if there is none that this user may read. */
+    Optional<PeerSecret> secret() throws IOException {
+        Optional<PeerSecret> shared = Peering.secret(settings());
+        try {
+            return shared.isPresent() ? shared : DataFolder.ownSecret(home().data());
+        } catch (AccessDeniedException notTheOwner) {
+            return Optional.empty();
+        }
     }
 }

@@ -9,8 +9,6 @@ import dev.muster.server.settings.SettingException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.http.HttpClient;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +51,8 @@ public final class ImportCommand {
             @Parameters(paramLabel = "URL", description = "Nacos's main port, such as http://10.0.0.1:8848/nacos.")
                     String url)
             throws IOException, InterruptedException {
-        HttpClient http = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .connectTimeout(Duration.ofSeconds(5))
-                .build();
-        NacosClient source = new NacosClient(http, base(url), credentials(user));
+
+        NacosClient source = new NacosClient(NodeHttp.newClient().build(), base(url), credentials(user));
         Tally tally = new Importer(
                         source, login.client(), overwrite, dryRun, line -> System.err.println(Printable.line(line)))
                 .copy(namespaces == null ? List.of() : namespaces);

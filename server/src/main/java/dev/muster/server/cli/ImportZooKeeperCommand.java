@@ -2,19 +2,16 @@ package dev.muster.server.cli;
 
 import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.PeerSecret;
-import dev.muster.server.node.DataFolder;
 import dev.muster.server.settings.Addresses;
-import dev.muster.server.settings.Peering;
+import dev.muster.server.settings.Setting;
 import dev.muster.server.settings.SettingException;
 import dev.muster.server.settings.Settings;
-import dev.muster.server.settings.ZooKeeperSetting;
 import dev.muster.server.znodes.JuteClient;
 import dev.muster.server.znodes.ZnodeCopier;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -60,7 +57,9 @@ final class ImportZooKeeperCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Settings settings = options.settings();
-        PeerSecret secret = secret(settings);
+        PeerSecret secret = options.secret()
+                .orElseThrow(() -> new SettingException(
+                        "this command needs the peer secret: set MUSTER_PEER_SECRET, or give it the node's --home"));
         String address = to != null ? to : local(settings);
         // Asked first, since a session would expire while the prompt waits.
         String password = user == null ? "" : password(user);
@@ -83,16 +82,8 @@ final class ImportZooKeeperCommand implements Callable<Integer> {
         }
     }
 
-    private PeerSecret secret(Settings settings) throws IOException {
-        Optional<PeerSecret> shared = Peering.secret(settings);
-        if (shared.isPresent()) return shared.get();
-        return DataFolder.ownSecret(options.home().data())
-                .orElseThrow(() -> new SettingException(
-                        "this command needs the peer secret: set MUSTER_PEER_SECRET, or give it the node's --home"));
-    }
-
     private static String local(Settings settings) {
-        int port = settings.integer(ZooKeeperSetting.PORT, 0, 65_535, 0);
+        int port = settings.integer(Setting.ZOOKEEPER_PORT, 0, 65_535, 0);
         if (port == 0) throw new SettingException("name Muster's ZooKeeper port with --to HOST:PORT");
         return NodeAddress.join(Addresses.local(settings).host(), port);
     }

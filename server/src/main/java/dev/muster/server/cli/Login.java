@@ -1,5 +1,6 @@
 package dev.muster.server.cli;
 
+import dev.muster.access.login.Administrator;
 import dev.muster.access.login.PasswordFiles;
 import dev.muster.server.remote.NacosClient;
 import dev.muster.server.remote.NacosClient.Credentials;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Option;
 
 /** The node that a command asks through the Nacos API, and the user that it asks as. No option takes a password. */
 final class Login {
-    private static final String ADMINISTRATOR = "nacos";
+
     private static final String PASSWORD_VARIABLE = "MUSTER_PASSWORD";
 
     @Mixin
@@ -27,12 +28,12 @@ final class Login {
             paramLabel = "NAME",
             description = "Default: MUSTER_USER, or nacos. The password comes from " + PASSWORD_VARIABLE
                     + ", from the local node's own, or from a prompt.")
-    String user = variable("MUSTER_USER").orElse(ADMINISTRATOR);
+    String user = variable("MUSTER_USER").orElse(Administrator.NAME);
 
     NacosClient client() throws IOException {
         Optional<String> password = variable(PASSWORD_VARIABLE);
         // The local node's password is never sent to an address that was typed.
-        if (password.isEmpty() && target.address == null && user.equals(ADMINISTRATOR)) password = localPassword();
+        if (password.isEmpty() && target.address == null && user.equals(Administrator.NAME)) password = localPassword();
         Credentials credentials = new Credentials(user, password.orElseGet(() -> prompt(user, PASSWORD_VARIABLE)));
         NodeHttp http = target.tls.open(target.options, target.address);
         return new NacosClient(

@@ -2,8 +2,8 @@ package dev.muster.server.cli;
 
 import dev.muster.server.node.Node;
 import dev.muster.server.settings.Home;
-import dev.muster.server.settings.NodeSetting;
 import dev.muster.server.settings.NodeSettings;
+import dev.muster.server.settings.Setting;
 import dev.muster.server.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -27,7 +27,7 @@ public final class ServerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (mode != null) options.flags.put(NodeSetting.MODE.key(), mode);
+        if (mode != null) options.flags.put(Setting.MODE.key(), mode);
         return run(options.home(), options.settings());
     }
 

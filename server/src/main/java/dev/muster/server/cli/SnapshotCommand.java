@@ -1,5 +1,6 @@
 package dev.muster.server.cli;
 
+import dev.muster.access.PrivateFile;
 import dev.muster.consensus.Backup;
 import dev.muster.server.node.DataFolder;
 import java.io.IOException;
@@ -11,9 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code muster snapshot}. */
-@Command(
-        name = "snapshot",
-        description = "Back up and restore configs, their history, persistent instances and service settings.")
+@Command(name = "snapshot", description = "Back up and restore everything that is on the log.")
 public final class SnapshotCommand {
     @Command(description = "Take a snapshot from a running node. FILE is replaced only by a whole, checked snapshot.")
     void save(@Mixin Target target, @Parameters(paramLabel = "FILE") Path file) throws IOException {

@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.stream.Stream;
 
 /** Gathers a {@link Survey} over HTTP. */
 final class Surveyor {
@@ -45,19 +44,12 @@ final class Surveyor {
                 if (!report.standalone()) asked.add(report.address());
             });
             next = reports.values().stream()
-                    .flatMap(Surveyor::named)
+                    .filter(report -> !report.standalone())
+                    .flatMap(NodeReport::named)
                     .filter(address -> !asked.contains(address))
                     .toList();
         }
         return new Survey(reports, silent);
-    }
-
-    private static Stream<String> named(NodeReport report) {
-        if (report.standalone()) return Stream.empty();
-        Stream<String> names = report.members().isEmpty()
-                ? report.listed().stream()
-                : report.members().stream().map(NodeReport.Member::address);
-        return names.filter(address -> !address.isEmpty());
     }
 
     private static FutureTask<NodeReport> ask(AdminClient client, String address) {

@@ -9,7 +9,6 @@ import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
 import javax.net.ssl.SSLContext;
@@ -22,7 +21,6 @@ import picocli.CommandLine.Option;
 
 /** The options that say how a command reaches a node that speaks TLS. In a node's own home none is needed. */
 final class TlsOptions {
-    private static final Duration CONNECT_TIME = Duration.ofSeconds(5);
 
     @Option(
             names = "--tls",
@@ -44,10 +42,7 @@ final class TlsOptions {
                 || files.authorities != null
                 || given != null
                 || (own != null && !choices.plainMainPort());
-        HttpClient.Builder client = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .connectTimeout(CONNECT_TIME);
+        HttpClient.Builder client = NodeHttp.newClient();
         try {
             if (secure) client.sslContext(context(given, own, choices));
         } catch (GeneralSecurityException e) {

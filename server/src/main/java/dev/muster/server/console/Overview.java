@@ -17,7 +17,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what the cluster page shows from all nodes, by the connections between them. Any thread; never blocks. */
@@ -92,7 +91,8 @@ public final class Overview {
 
         String self = reports.keySet().iterator().next();
         Map<String, String> silent = new TreeMap<>();
-        for (String address : reports.values().stream().flatMap(Overview::named).toList()) {
+        for (String address :
+                reports.values().stream().flatMap(NodeReport::named).toList()) {
             if (nodes.putIfAbsent(address, JsonObject.of("samples", new JsonArray())) != null) continue;
             List<NodeReport.Link> links = linksTo(address, reports);
             // If it is alive, the fault is a link's, and the doctor finds it in the other nodes' reports.
@@ -116,13 +116,6 @@ public final class Overview {
                 Diagnosis.of(earlier(survey, nowNanos), survey).stream()
                         .map(Finding::toJson)
                         .toList());
-    }
-
-    private static Stream<String> named(NodeReport report) {
-        Stream<String> addresses = report.members().isEmpty()
-                ? report.listed().stream()
-                : report.members().stream().map(NodeReport.Member::address);
-        return addresses.filter(address -> !address.isEmpty());
     }
 
     private static List<NodeReport.Link> linksTo(String address, Map<String, NodeReport> reports) {

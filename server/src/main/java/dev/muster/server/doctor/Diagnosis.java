@@ -35,10 +35,11 @@ public final class Diagnosis {
         Diagnosis diagnosis = new Diagnosis(latest);
         latest.silent()
                 .values()
-                .forEach(reason -> diagnosis.found(
-                        "unreachable-node",
-                        reason,
-                        "Start the node, or open its main port. If it is gone for good, use muster cluster remove."));
+                .forEach(
+                        reason -> diagnosis.found(
+                                "unreachable-node",
+                                reason,
+                                "Start the node, or open its main port; if it refused, give this command the peer secret. If it is gone for good, use muster cluster remove."));
         diagnosis.checkTogetherness(latest.silent().size());
         diagnosis.checkMemberLists();
         diagnosis.clustered.forEach((address, report) ->

@@ -10,6 +10,7 @@ import dev.muster.etcd.api.LeaseTimeToLiveResponse;
 import dev.muster.etcd.api.LoadRequest;
 import dev.muster.etcd.api.Nothing;
 import dev.muster.etcd.api.RangeResponse;
+import dev.muster.server.Progress;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.io.IOException;
@@ -20,18 +21,16 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** One run. It only reads the source, and Muster shows nothing until it has everything. */
 public final class EtcdImport {
     private static final int PART_BYTES = 1 << 20;
     private static final int LEASES_PER_PART = 10_000;
-    private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final EtcdClient source;
     private final EtcdClient target;
-    private final Consumer<String> progress;
+    private final Progress progress;
     private final Set<Long> leases = new HashSet<>();
     private final LoadRequest.Builder part =
             LoadRequest.newBuilder().setId(ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
@@ -39,7 +38,6 @@ public final class EtcdImport {
     private long partBytes;
     private long keys;
     private long expired;
-    private long lastProgress = System.nanoTime();
 
     /**
      * What was copied.
@@ -53,7 +51,7 @@ public final class EtcdImport {
     private EtcdImport(EtcdClient source, EtcdClient target, Consumer<String> progress) {
         this.source = source;
         this.target = target;
-        this.progress = progress;
+        this.progress = new Progress(progress);
     }
 
     /** Blocks. Returns only if what Muster serves was read back and is equal to what the source had. */
@@ -70,14 +68,14 @@ public final class EtcdImport {
     private Result run() throws IOException, InterruptedException {
         RangeResponse all = Pages.count(source);
         long revision = all.getHeader().getRevision();
-        progress.accept("The source has %d keys at revision %d".formatted(all.getCount(), revision));
+        progress.say("The source has %d keys at revision %d".formatted(all.getCount(), revision));
         part.setRevision(revision);
         // An empty part, so that a store that cannot take the import says so at once.
         send();
         copyLeases();
         for (var pages = new Pages(source, revision); pages.hasNext(); ) {
             for (KeyValue entry : pages.next()) add(entry);
-            report("Copied %d of %d keys".formatted(keys, all.getCount()));
+            progress.nowAndThen(() -> "Copied %d of %d keys".formatted(keys, all.getCount()));
         }
         if (keys + expired != all.getCount())
             throw new IOException("the source counted %d keys but listed %d".formatted(all.getCount(), keys + expired));
@@ -104,7 +102,7 @@ public final class EtcdImport {
             leases.add(lease.getID());
             part.addLeases(LeaseGrantRequest.newBuilder().setID(lease.getID()).setTTL(seconds));
             if (part.getLeasesCount() == LEASES_PER_PART) send();
-            report("Copied %d of %d leases".formatted(leases.size(), all.getLeasesCount()));
+            progress.nowAndThen(() -> "Copied %d of %d leases".formatted(leases.size(), all.getLeasesCount()));
         }
     }
 
@@ -137,18 +135,13 @@ public final class EtcdImport {
                 entry.writeDelimitedTo(found);
                 count++;
             }
-            report("Compared %d of %d keys".formatted(count, keys));
+            long soFar = count;
+            progress.nowAndThen(() -> "Compared %d of %d keys".formatted(soFar, keys));
         }
         if (!MessageDigest.isEqual(
                 found.getMessageDigest().digest(), copied.getMessageDigest().digest()))
             throw new IOException(
                     "the %d keys that Muster serves differ from the %d of the source".formatted(count, keys));
-    }
-
-    private void report(String line) {
-        if (System.nanoTime() - lastProgress < PROGRESS_NANOS) return;
-        lastProgress = System.nanoTime();
-        progress.accept(line);
     }
 
     private static DigestOutputStream digest() {

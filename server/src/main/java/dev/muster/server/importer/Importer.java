@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.muster.config.Config;
 import dev.muster.config.ConfigKey;
 import dev.muster.nacos.wire.NameRule;
+import dev.muster.server.Progress;
 import dev.muster.server.importer.Tally.Kind;
 import dev.muster.server.remote.NacosClient;
 import dev.muster.server.remote.RefusedException;
@@ -18,7 +19,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Compares a Nacos with Muster thing by thing and writes what is missing, so a run can follow any other, whole or broken. */
@@ -26,14 +26,13 @@ public final class Importer {
     /** Enough to share Muster's syncs, and few enough for a Nacos that is in use. */
     private static final int THREADS = 8;
 
-    private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(2);
     /** No config has this md5, and a publish with a wrong one can only create. */
     private static final String NO_MD5 = "0".repeat(32);
 
     private final NacosClient nacos;
     private final V3Source muster;
     private final Writes writes;
-    private final Consumer<String> progress;
+    private final Progress progress;
 
     private interface Step<T> {
         void copy(T thing) throws IOException;
@@ -44,7 +43,7 @@ public final class Importer {
         this.nacos = nacos;
         this.muster = new V3Source(muster);
         this.writes = new Writes(new Tally(), overwrite, dryRun);
-        this.progress = progress;
+        this.progress = new Progress(progress);
     }
 
     /** Copies these namespaces, or all if there is none. Blocks. */
@@ -184,15 +183,13 @@ public final class Importer {
                     return thing;
                 }));
             }
-            long told = System.nanoTime();
+
             for (int done = 0; done < steps.size(); done++) {
-                if (System.nanoTime() - told > PROGRESS_NANOS) {
-                    progress.accept(label + " " + done + " of " + steps.size());
-                    told = System.nanoTime();
-                }
+                int soFar = done;
+                progress.nowAndThen(() -> label + " " + soFar + " of " + steps.size());
                 finish(steps.get(done), things.get(done));
             }
-            progress.accept(label + " " + steps.size() + " of " + steps.size());
+            progress.say(label + " " + steps.size() + " of " + steps.size());
         } finally {
             threads.shutdownNow();
         }

@@ -6,6 +6,7 @@ import dev.muster.config.ConfigKey;
 import dev.muster.config.Dossier;
 import dev.muster.config.Item;
 import dev.muster.config.embedded.StoreLimits;
+import dev.muster.server.Progress;
 import dev.muster.server.migrate.Ledger.Thing;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,8 +47,8 @@ final class Comparison {
 
     /** A source with no user leaves the target's accounts out of it, so that a node is never left with no administrator. */
     Comparison(Store from, Store to, Progress progress) throws IOException {
-        to.dump(progress.counting("Reading the target", this::addOfTarget));
-        from.dump(progress.counting("Reading the source", this::addOfSource));
+        to.dump(Store.Sink.counting(progress, "Reading the target", this::addOfTarget));
+        from.dump(Store.Sink.counting(progress, "Reading the source", this::addOfSource));
         Accounts accounts = from.accounts();
         if (!accounts.users().isEmpty()) {
             source.add(accounts);

@@ -7,6 +7,7 @@ import dev.muster.config.Dossier;
 import dev.muster.config.Item;
 import dev.muster.config.Versions;
 import dev.muster.server.Printable;
+import dev.muster.server.Progress;
 import dev.muster.server.migrate.Ledger.Kind;
 import dev.muster.server.migrate.Ledger.Thing;
 import java.io.IOException;
@@ -96,7 +97,7 @@ public final class Migration {
         Set<ConfigKey> keys = new HashSet<>(plan.shortHistories);
         for (Thing thing : due) if (thing.id() instanceof ConfigKey key) keys.add(key);
         Batches batches = new Batches(target);
-        source.dump(progress.counting("Copying", item -> {
+        source.dump(Store.Sink.counting(progress, "Copying", item -> {
             if (item instanceof Dossier dossier) {
                 if (keys.remove(dossier.versions().key())) batches.add(newTo(plan.target, dossier));
             } else if (Ledger.thingsIn(item).keySet().stream().anyMatch(due::contains)) {

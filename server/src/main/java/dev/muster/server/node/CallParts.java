@@ -22,8 +22,8 @@ import dev.muster.nacos.wire.NamingBackend;
 import dev.muster.server.admin.Reporter;
 import dev.muster.server.admin.Version;
 import dev.muster.server.settings.NodeSettings;
-import dev.muster.server.settings.PortSetting;
 import dev.muster.server.settings.PortSettings;
+import dev.muster.server.settings.Setting;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -103,9 +103,9 @@ final class CallParts {
         if (security.plainMainPort()) {
             logger.warn(
                     "The main port is not encrypted, and SDKs send their passwords to it ({}=false)",
-                    PortSetting.TLS_MAIN_PORT.key());
+                    Setting.TLS_MAIN_PORT.key());
         }
         if (basics.link() != null && ports.peerTls() == null)
-            logger.warn("Traffic between the nodes is not encrypted; set {}=true", PortSetting.PEER_TLS.key());
+            logger.warn("Traffic between the nodes is not encrypted; set {}=true", Setting.PEER_TLS.key());
     }
 }

@@ -14,8 +14,8 @@ import dev.muster.server.console.EtcdRoutes;
 import dev.muster.server.console.Overview;
 import dev.muster.server.console.TrafficHistory;
 import dev.muster.server.console.ZnodeRoutes;
-import dev.muster.server.settings.ConsoleSetting;
 import dev.muster.server.settings.ConsoleSettings;
+import dev.muster.server.settings.Setting;
 import dev.muster.zookeeper.tree.Tree;
 import java.io.IOException;
 import java.util.Set;
@@ -66,7 +66,7 @@ final class ConsoleParts {
                     })::handle));
         } catch (IOException e) {
             String advice = "%s; choose another %s, or set %s=false"
-                    .formatted(e.getMessage(), ConsoleSetting.PORT.key(), ConsoleSetting.ENABLED.key());
+                    .formatted(e.getMessage(), Setting.CONSOLE_PORT.key(), Setting.CONSOLE_ENABLED.key());
             if (settings.portStated()) throw new IOException(advice, e);
             return () -> logger.warn("This node runs without its console: {}", advice);
         }

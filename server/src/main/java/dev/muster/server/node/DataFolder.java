@@ -2,12 +2,12 @@ package dev.muster.server.node;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.access.PrivateFile;
 import dev.muster.cluster.PeerSecret;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
@@ -63,13 +63,8 @@ public final class DataFolder implements AutoCloseable {
     }
 
     PeerSecret ownSecretOrCreate() throws IOException {
-        if (ownSecret(path).isEmpty()) {
-            // A temporary file is readable by its owner alone.
-            Path fresh = Files.writeString(
-                    Files.createTempFile(path, SECRET_FILE, ""),
-                    UUID.randomUUID().toString());
-            Files.move(fresh, path.resolve(SECRET_FILE), StandardCopyOption.ATOMIC_MOVE);
-        }
+        if (ownSecret(path).isEmpty())
+            PrivateFile.saveForNode(path.resolve(SECRET_FILE), UUID.randomUUID().toString());
         return ownSecret(path).orElseThrow();
     }
 

@@ -17,10 +17,9 @@ import dev.muster.etcd.store.Store;
 import dev.muster.nacos.wire.Backend;
 import dev.muster.nacos.wire.Connections;
 import dev.muster.nacos.wire.Traffic;
-import dev.muster.server.admin.Reporter;
 import dev.muster.server.metrics.EtcdMetrics;
-import dev.muster.server.settings.EtcdSetting;
 import dev.muster.server.settings.EtcdSettings;
+import dev.muster.server.settings.Setting;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -34,6 +33,8 @@ import org.slf4j.LoggerFactory;
 /** Builds etcd's store, which every node runs, and its port if the settings ask for it. */
 final class EtcdParts {
     private static final Logger logger = LoggerFactory.getLogger(EtcdParts.class);
+    private static final long ROOT_POLL_MS = 10;
+    private static final int ROOT_POLLS = 1000;
 
     private final Basics basics;
     private final EtcdSettings settings;
@@ -53,13 +54,22 @@ final class EtcdParts {
         return machine.state();
     }
 
-    @SuppressWarnings("UnusedVariable") // Node starts every protocol alike
-    void start(LogNode log, Backend backend, Reporter reporter, int eventLoops) throws IOException {
+    void start(LogNode log, Backend backend, int eventLoops) throws IOException {
         Store store = new Store(log, machine, settings.quotaBytes());
         PortOptions options = settings.port();
         if (options == null) basics.own(new Duties(store, settings.retention(), null, null));
         EtcdPort port = options == null ? null : open(store, options, backend, eventLoops);
         backend.metrics().add(sheet -> new EtcdMetrics(store, port == null ? 0 : port.watchers()).report(sheet));
+    }
+
+    /** Until root has the password of the settings, the port refuses every call. Does not wait for a leader. */
+    void awaitRoot(LogNode log) throws InterruptedException {
+        PortOptions options = settings.port();
+        if (options == null || options.rootPassword() == null) return;
+        for (int poll = 0; poll < ROOT_POLLS; poll++) {
+            if (state().accounts().isSetUp() || log.obstacle().isPresent()) return;
+            Thread.sleep(ROOT_POLL_MS);
+        }
     }
 
     private EtcdPort open(Store store, PortOptions options, Backend backend, int eventLoops) throws IOException {
@@ -95,9 +105,9 @@ final class EtcdParts {
                 && !machine.state().accounts().enabled()) {
             logger.warn(
                     "The etcd port is reachable from other machines, so it refuses every call while etcd's auth is off. Set {} or {}, or open it to everybody with {}=true",
-                    EtcdSetting.ROOT_PASSWORD.key(),
-                    EtcdSetting.TLS_AUTHORITIES.key(),
-                    EtcdSetting.OPEN.key());
+                    Setting.ETCD_ROOT_PASSWORD.key(),
+                    Setting.ETCD_TLS_AUTHORITIES.key(),
+                    Setting.ETCD_OPEN.key());
         }
         return opened;
     }

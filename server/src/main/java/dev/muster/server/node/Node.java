@@ -16,10 +16,12 @@ import dev.muster.nacos.wire.NamingBackend;
 import dev.muster.nacos.wire.Traffic;
 import dev.muster.nacos.wire.Turns;
 import dev.muster.naming.distro.Distro;
+import dev.muster.server.admin.AdminRoutes;
 import dev.muster.server.admin.Reporter;
 import dev.muster.server.admin.Version;
 import dev.muster.server.settings.NodeSettings;
 import dev.muster.server.settings.Peering;
+import dev.muster.server.settings.Setting;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -72,7 +74,7 @@ public final class Node implements AutoCloseable {
 
         NamingBackend namingBackend = naming.start(log);
         ConfigBackend configBackend = configs.start(log);
-        Reporter reporter = AdminParts.reporter(basics, log, naming.distro(), configs);
+        Reporter reporter = new Reporter(settings.self(), link, log, naming.distro(), configs::databaseStatus);
         Backend backend = new Backend(
                 namingBackend,
                 configBackend,
@@ -82,10 +84,12 @@ public final class Node implements AutoCloseable {
                 new Metrics(),
                 new Turns());
         MetricsParts.start(basics, backend, log, configs);
-        etcd.start(log, backend, reporter, eventLoops);
-        zooKeeper.start(log, backend, reporter, eventLoops);
-        NacosServer server = calls.server(backend, AdminParts.routes(basics, log, reporter, backend), eventLoops);
+        etcd.start(log, backend, eventLoops);
+        zooKeeper.start(log, backend, eventLoops);
+        NacosServer server = calls.server(
+                backend, new AdminRoutes(basics.vertx(), basics.secret(), reporter, log, backend), eventLoops);
         Runnable announceConsole = ConsoleParts.start(basics, backend, reporter, server, etcd::state, zooKeeper::tree);
+        etcd.awaitRoot(log);
         basics.deploy(server);
 
         // The first steps of stopping, so that clients move to nodes that already lead and own everything.
@@ -123,6 +127,8 @@ public final class Node implements AutoCloseable {
         return Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(eventLoops)
                 .setPreferNativeTransport(true)
+                // There is one class loader, which Vert.x would set anew around every task.
+                .setDisableTCCL(true)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
@@ -142,6 +148,11 @@ public final class Node implements AutoCloseable {
             logger.info(
                     "These settings mean nothing to Muster and are ignored: {}",
                     String.join(", ", settings.ignoredKeys()));
+        }
+        if (settings.database().unusedUrl()) {
+            logger.warn(
+                    "The settings name a database, but without {} the configs are in the embedded store",
+                    Setting.DB_PLATFORM.key());
         }
         Peering peering = settings.peering();
         if (peering == null) {

@@ -28,8 +28,8 @@ record NodeOperations(NodeSettings settings, LogNode log) implements Operations 
     /** Libraries are left out: their debug output shows requests, with their passwords. */
     private static final String ROOT = "dev.muster";
 
-    private static final List<String> MODULES =
-            List.of("cluster", "consensus", "access", "naming", "config", "sql", "nacos", "server");
+    private static final List<String> MODULES = List.of(
+            "cluster", "consensus", "access", "naming", "config", "sql", "nacos", "etcd", "zookeeper", "server");
 
     @Override
     public Map<String, String> state() {

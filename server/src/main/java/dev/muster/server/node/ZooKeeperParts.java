@@ -3,7 +3,6 @@ package dev.muster.server.node;
 import dev.muster.consensus.LogNode;
 import dev.muster.consensus.StateMachine;
 import dev.muster.nacos.wire.Backend;
-import dev.muster.server.admin.Reporter;
 import dev.muster.server.admin.Version;
 import dev.muster.server.metrics.ZooKeeperMetrics;
 import dev.muster.server.settings.ZooKeeperSettings;
@@ -35,7 +34,7 @@ final class ZooKeeperParts {
         return List.of(machine);
     }
 
-    void start(LogNode log, Backend backend, Reporter reporter, int eventLoops) throws IOException {
+    void start(LogNode log, Backend backend, int eventLoops) throws IOException {
         ZooKeeperSettings settings = basics.settings().zooKeeper();
         Roster roster = new Roster(log::status);
         Keeper keeper = new Keeper(log, machine, roster, settings.sweepIntervalMs());

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.access.login.Administrator;
-import dev.muster.access.login.Passwords;
 import dev.muster.access.login.TokenOptions;
 import dev.muster.nacos.wire.Exposure;
 import io.netty.handler.ipfilter.IpFilterRuleType;
@@ -35,14 +34,13 @@ public record AccessSettings(
     private static final List<String> EXAMPLE_KEYS = List.of("SecretKey0123", "ThisIsMyCustomSecretKey");
 
     static AccessSettings from(Settings settings, List<String> boundAddresses) {
-        if (!settings.text(AccessSetting.SYSTEM, "nacos").equalsIgnoreCase("nacos"))
-            throw settings.wrong(AccessSetting.SYSTEM, "Muster checks only its own users; remove the setting");
+        if (!settings.text(Setting.SYSTEM, "nacos").equalsIgnoreCase("nacos"))
+            throw settings.wrong(Setting.SYSTEM, "Muster checks only its own users; remove the setting");
         boolean loopbackOnly = Addresses.areLoopback(boundAddresses);
-        boolean clientsOpen = settings.has(AccessSetting.AUTH_ENABLED)
-                ? !settings.flag(AccessSetting.AUTH_ENABLED, false)
-                : loopbackOnly;
-        long auditBytes = settings.bytes(AccessSetting.AUDIT_BYTES, 64 << 20);
-        if (auditBytes < MIN_AUDIT_BYTES) throw settings.wrong(AccessSetting.AUDIT_BYTES, "must be at least 1m");
+        boolean clientsOpen =
+                settings.has(Setting.AUTH_ENABLED) ? !settings.flag(Setting.AUTH_ENABLED, false) : loopbackOnly;
+        long auditBytes = settings.bytes(Setting.AUDIT_BYTES, 64 << 20);
+        if (auditBytes < MIN_AUDIT_BYTES) throw settings.wrong(Setting.AUDIT_BYTES, "must be at least 1m");
         return new AccessSettings(
                 new Exposure(clientsOpen, loopbackOnly, hostNames(settings), proxies(settings)),
                 tokens(settings),
@@ -52,13 +50,7 @@ public record AccessSettings(
 
     /** Null if it is not set. */
     public static @Nullable String adminPassword(Settings settings) {
-        if (!settings.has(AccessSetting.ADMIN_PASSWORD)) return null;
-        String password = settings.text(AccessSetting.ADMIN_PASSWORD, "");
-        if (Passwords.isTooLong(password)) {
-            throw new SettingException(settings.origin(AccessSetting.ADMIN_PASSWORD) + " is longer than "
-                    + Passwords.MAX_BYTES + " bytes, and bcrypt reads no further");
-        }
-        return password;
+        return settings.password(Setting.ADMIN_PASSWORD);
     }
 
     /** Whether the administrator may have the password that Nacos used to ship: on a desk, or by express choice. */
@@ -72,17 +64,17 @@ public record AccessSettings(
     }
 
     private static TokenOptions tokens(Settings settings) {
-        boolean acceptsNacos = settings.flag(AccessSetting.NACOS_TOKENS, false);
-        SecretKey key = settings.has(AccessSetting.TOKEN_KEY) ? key(settings) : null;
+        boolean acceptsNacos = settings.flag(Setting.NACOS_TOKENS, false);
+        SecretKey key = settings.has(Setting.TOKEN_KEY) ? key(settings) : null;
         if (acceptsNacos && key == null)
-            throw settings.wrong(AccessSetting.NACOS_TOKENS, "that needs Nacos's " + AccessSetting.TOKEN_KEY.key());
+            throw settings.wrong(Setting.NACOS_TOKENS, "that needs Nacos's " + Setting.TOKEN_KEY.key());
         return new TokenOptions(
-                key, settings.integer(AccessSetting.TOKEN_SECONDS, 1, Integer.MAX_VALUE, 18_000), acceptsNacos);
+                key, settings.integer(Setting.TOKEN_SECONDS, 1, Integer.MAX_VALUE, 18_000), acceptsNacos);
     }
 
     /** Base64, as Nacos has it; other text stands for itself. */
     private static SecretKey key(Settings settings) {
-        String text = settings.text(AccessSetting.TOKEN_KEY, "");
+        String text = settings.text(Setting.TOKEN_KEY, "");
         byte[] decoded;
         try {
             decoded = Base64.getDecoder().decode(text);
@@ -92,41 +84,34 @@ public record AccessSettings(
         String plain = new String(decoded, ISO_8859_1);
         String remedy = "; remove it to have a key generated, or make one with `openssl rand -base64 32`";
         if (EXAMPLE_KEYS.stream().anyMatch(example -> text.startsWith(example) || plain.startsWith(example))) {
-            throw new SettingException(settings.origin(AccessSetting.TOKEN_KEY)
+            throw new SettingException(settings.origin(Setting.TOKEN_KEY)
                     + " is one of Nacos's example keys, which everybody knows" + remedy);
         }
         if (decoded.length < MIN_KEY_BYTES) {
-            throw new SettingException(settings.origin(AccessSetting.TOKEN_KEY) + " has " + decoded.length
+            throw new SettingException(settings.origin(Setting.TOKEN_KEY) + " has " + decoded.length
                     + " bytes once decoded, and needs " + MIN_KEY_BYTES + remedy);
         }
         return new SecretKeySpec(decoded, "HmacSHA256");
     }
 
     private static Set<String> hostNames(Settings settings) {
-        return Stream.<Setting>of(AccessSetting.HOST_NAMES, NodeSetting.BIND, NodeSetting.OWN_ADDRESS)
-                .flatMap(setting -> items(settings, setting).stream())
+        return Stream.of(Setting.HOST_NAMES, Setting.BIND, Setting.OWN_ADDRESS)
+                .flatMap(setting -> settings.items(setting).stream())
                 .map(name -> name.toLowerCase(Locale.ROOT).replaceFirst(":\\d+$", ""))
                 .collect(Collectors.toUnmodifiableSet());
     }
 
     private static List<IpSubnetFilterRule> proxies(Settings settings) {
         List<IpSubnetFilterRule> ranges = new ArrayList<>();
-        for (String range : items(settings, AccessSetting.PROXIES)) {
+        for (String range : settings.items(Setting.PROXIES)) {
             String[] parts = range.split("/", 2);
             InetAddress address = NetUtil.createInetAddressFromIpAddressString(parts[0]);
             int bits = address == null ? 0 : 8 * address.getAddress().length;
             int prefix = parts.length == 1 ? bits : parts[1].matches("\\d{1,3}") ? Integer.parseInt(parts[1]) : 0;
             if (address == null || prefix < 1 || prefix > bits)
-                throw settings.wrong(
-                        AccessSetting.PROXIES, "must be addresses or ranges, such as 10.0.0.7,10.1.0.0/16");
+                throw settings.wrong(Setting.PROXIES, "must be addresses or ranges, such as 10.0.0.7,10.1.0.0/16");
             ranges.add(new IpSubnetFilterRule(address, prefix, IpFilterRuleType.ACCEPT));
         }
         return List.copyOf(ranges);
-    }
-
-    private static List<String> items(Settings settings, Setting setting) {
-        return Stream.of(settings.text(setting, "").split("[,\\s]", -1))
-                .filter(item -> !item.isEmpty())
-                .toList();
     }
 }

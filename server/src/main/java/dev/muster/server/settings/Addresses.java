@@ -19,17 +19,16 @@ public final class Addresses {
     private Addresses() {}
 
     public static int mainPort(Settings settings) {
-        return settings.integer(NodeSetting.MAIN_PORT, 1, MAX_MAIN_PORT, DEFAULT_PORT);
+        return settings.integer(Setting.MAIN_PORT, 1, MAX_MAIN_PORT, DEFAULT_PORT);
     }
 
     /** Where a command on this machine finds the node that these settings describe. */
     public static NodeAddress local(Settings settings) {
-        InetAddress first = settings.has(NodeSetting.BIND)
-                ? stated(settings, NodeSetting.BIND).get(0)
-                : null;
+        InetAddress first =
+                settings.has(Setting.BIND) ? stated(settings, Setting.BIND).get(0) : null;
         String host = first == null || first.isAnyLocalAddress() ? LOOPBACK : NetUtil.toAddressString(first);
         // Several nodes on one machine tell themselves apart by their loopback address.
-        String own = settings.text(NodeSetting.OWN_ADDRESS, "");
+        String own = settings.text(Setting.OWN_ADDRESS, "");
         InetAddress literal = NetUtil.createInetAddressFromIpAddressString(own);
         return new NodeAddress(
                 first == null && literal != null && literal.isLoopbackAddress() ? own : host, mainPort(settings));
@@ -37,7 +36,7 @@ public final class Addresses {
 
     /** Those of {@code muster.bind}; by default loopback and, in a cluster, the node's own address. */
     static List<String> toBind(Settings settings, @Nullable Peering peering) {
-        if (settings.has(NodeSetting.BIND)) return toBind(settings, NodeSetting.BIND);
+        if (settings.has(Setting.BIND)) return toBind(settings, Setting.BIND);
         if (peering == null) return List.of(LOOPBACK);
         InetAddress own;
         try {
@@ -67,14 +66,16 @@ public final class Addresses {
     }
 
     private static List<InetAddress> stated(Settings settings, Setting bind) {
+        String form = "must be addresses or host names of this machine, with no port";
         List<InetAddress> addresses = new ArrayList<>();
-        for (String name : settings.text(bind, "").split(",", -1)) {
+        for (String name : settings.items(bind)) {
             try {
-                addresses.add(InetAddress.getByName(name.strip()));
+                addresses.add(InetAddress.getByName(name));
             } catch (UnknownHostException e) {
-                throw settings.wrong(bind, "must be addresses or host names of this machine, with no port");
+                throw settings.wrong(bind, form);
             }
         }
+        if (addresses.isEmpty()) throw settings.wrong(bind, form);
         return addresses;
     }
 }

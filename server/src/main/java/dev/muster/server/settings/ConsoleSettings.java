@@ -8,8 +8,8 @@ package dev.muster.server.settings;
 public record ConsoleSettings(boolean enabled, int port, boolean portStated) {
     public static ConsoleSettings from(Settings settings) {
         return new ConsoleSettings(
-                settings.flag(ConsoleSetting.ENABLED, true),
-                settings.integer(ConsoleSetting.PORT, 1, 65535, 8080),
-                settings.has(ConsoleSetting.PORT));
+                settings.flag(Setting.CONSOLE_ENABLED, true),
+                settings.integer(Setting.CONSOLE_PORT, 1, 65535, 8080),
+                settings.has(Setting.CONSOLE_PORT));
     }
 }

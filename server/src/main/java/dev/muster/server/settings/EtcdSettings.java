@@ -1,6 +1,5 @@
 package dev.muster.server.settings;
 
-import dev.muster.access.login.Passwords;
 import dev.muster.cluster.tls.Credentials;
 import dev.muster.cluster.tls.Tls;
 import dev.muster.cluster.tls.TlsSettings;
@@ -34,36 +33,31 @@ public record EtcdSettings(
     private static final String DURATION_PART = "(\\d{1,9}(?:\\.\\d{1,9})?)(ms|s|m|h)";
 
     static EtcdSettings from(Home home, Settings settings, PortSettings ports) throws IOException {
-        int port = settings.integer(EtcdSetting.PORT, 0, 65535, 0);
-        List<String> addresses = settings.has(EtcdSetting.BIND)
-                ? Addresses.toBind(settings, EtcdSetting.BIND)
+        int port = settings.integer(Setting.ETCD_PORT, 0, 65535, 0);
+        List<String> addresses = settings.has(Setting.ETCD_BIND)
+                ? Addresses.toBind(settings, Setting.ETCD_BIND)
                 : ports.nacos().addresses();
         boolean loopbackOnly = Addresses.areLoopback(addresses);
         return new EtcdSettings(
                 settings.bytes(
-                        EtcdSetting.QUOTA_BYTES,
+                        Setting.ETCD_QUOTA_BYTES,
                         Math.min(ETCD_QUOTA_BYTES, Runtime.getRuntime().maxMemory() / 4)),
                 retention(settings),
                 port == 0 ? null : port(home, settings, ports, addresses, port, loopbackOnly),
                 loopbackOnly,
-                settings.text(EtcdSetting.NAME, ""),
+                settings.text(Setting.ETCD_NAME, ""),
                 clientUrls(settings));
     }
 
     private static PortOptions port(
             Home home, Settings settings, PortSettings ports, List<String> addresses, int port, boolean loopbackOnly)
             throws IOException {
-        boolean open = settings.flag(EtcdSetting.OPEN, false);
-        boolean certificates = settings.has(EtcdSetting.TLS_AUTHORITIES);
-        String rootPassword =
-                settings.has(EtcdSetting.ROOT_PASSWORD) ? settings.text(EtcdSetting.ROOT_PASSWORD, "") : null;
-        if (rootPassword != null && Passwords.isTooLong(rootPassword)) {
-            throw new SettingException(settings.origin(EtcdSetting.ROOT_PASSWORD) + " is longer than "
-                    + Passwords.MAX_BYTES + " bytes, and bcrypt reads no further");
-        }
+        boolean open = settings.flag(Setting.ETCD_OPEN, false);
+        boolean certificates = settings.has(Setting.ETCD_TLS_AUTHORITIES);
+        String rootPassword = settings.password(Setting.ETCD_ROOT_PASSWORD);
         if (open && rootPassword != null)
             throw settings.wrong(
-                    EtcdSetting.OPEN, EtcdSetting.ROOT_PASSWORD.key() + " turns auth on; remove one of them");
+                    Setting.ETCD_OPEN, Setting.ETCD_ROOT_PASSWORD.key() + " turns auth on; remove one of them");
         return new PortOptions(
                 addresses,
                 port,
@@ -71,13 +65,13 @@ public record EtcdSettings(
                 certificates,
                 rootPassword != null || !(loopbackOnly || certificates || open),
                 rootPassword,
-                Duration.ofSeconds(settings.integer(EtcdSetting.TOKEN_SECONDS, 1, Integer.MAX_VALUE, 300)),
+                Duration.ofSeconds(settings.integer(Setting.ETCD_TOKEN_SECONDS, 1, Integer.MAX_VALUE, 300)),
                 progressInterval(settings));
     }
 
     /** With no files of its own, the port is encrypted if the Nacos ports are. Their clients' certificates count for nothing here. */
     private static @Nullable Tls tls(Home home, Settings settings, PortSettings ports) throws IOException {
-        Setting given = Stream.<Setting>of(EtcdSetting.TLS_CHAIN, EtcdSetting.TLS_KEY, EtcdSetting.TLS_AUTHORITIES)
+        Setting given = Stream.of(Setting.ETCD_TLS_CHAIN, Setting.ETCD_TLS_KEY, Setting.ETCD_TLS_AUTHORITIES)
                 .filter(settings::has)
                 .findFirst()
                 .orElse(null);
@@ -85,11 +79,11 @@ public record EtcdSettings(
         TlsChoices files = new TlsChoices(home, settings);
         return new Tls(
                 new TlsSettings(
-                        files.file(EtcdSetting.TLS_CHAIN, given),
-                        files.file(EtcdSetting.TLS_KEY, given),
+                        files.file(Setting.ETCD_TLS_CHAIN, given),
+                        files.file(Setting.ETCD_TLS_KEY, given),
                         "",
-                        settings.has(EtcdSetting.TLS_AUTHORITIES)
-                                ? files.file(EtcdSetting.TLS_AUTHORITIES, given)
+                        settings.has(Setting.ETCD_TLS_AUTHORITIES)
+                                ? files.file(Setting.ETCD_TLS_AUTHORITIES, given)
                                 : null,
                         List.of(),
                         List.of()),
@@ -97,27 +91,26 @@ public record EtcdSettings(
     }
 
     private static List<String> clientUrls(Settings settings) {
-        if (!settings.has(EtcdSetting.ADVERTISE_URLS)) return List.of();
-        List<String> urls = Stream.of(
-                        settings.text(EtcdSetting.ADVERTISE_URLS, "").split("[,\\s]+"))
+        if (!settings.has(Setting.ETCD_ADVERTISE_URLS)) return List.of();
+        List<String> urls = settings.items(Setting.ETCD_ADVERTISE_URLS).stream()
                 .map(url -> url.replaceFirst("/$", ""))
                 .toList();
         if (urls.isEmpty()
                 || !urls.stream().allMatch(url -> url.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+]):\\d{1,5}")))
-            throw settings.wrong(EtcdSetting.ADVERTISE_URLS, "must be URLs with a port, such as http://10.0.0.7:2379");
+            throw settings.wrong(Setting.ETCD_ADVERTISE_URLS, "must be URLs with a port, such as http://10.0.0.7:2379");
         return urls;
     }
 
     private static Retention retention(Settings settings) {
-        Setting kept = EtcdSetting.COMPACTION_RETENTION;
-        if (settings.word(EtcdSetting.COMPACTION_MODE, "periodic", "revision").equals("revision"))
+        Setting kept = Setting.ETCD_COMPACTION_RETENTION;
+        if (settings.word(Setting.ETCD_COMPACTION_MODE, "periodic", "revision").equals("revision"))
             return new Retention(Duration.ZERO, settings.integer(kept, 0, Integer.MAX_VALUE, 0));
         String text = settings.text(kept, "0");
         return new Retention(duration(settings, kept, text.matches("\\d+") ? text + "h" : text), 0);
     }
 
     private static Duration progressInterval(Settings settings) {
-        Setting setting = EtcdSetting.PROGRESS_INTERVAL;
+        Setting setting = Setting.ETCD_PROGRESS_INTERVAL;
         Duration interval = duration(settings, setting, settings.text(setting, "10m"));
         if (interval.toMillis() < 100) throw settings.wrong(setting, "must be at least 100ms");
         return interval;

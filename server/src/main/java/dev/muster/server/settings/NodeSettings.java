@@ -45,7 +45,7 @@ public record NodeSettings(
         PortSettings ports = PortSettings.from(home, settings, bound);
         long heap = Runtime.getRuntime().maxMemory();
         LogOptions log = LogOptions.defaults();
-        int electionMs = settings.integer(NodeSetting.ELECTION_TIMEOUT_MS, 100, 60_000, (int)
+        int electionMs = settings.integer(Setting.ELECTION_TIMEOUT_MS, 100, 60_000, (int)
                 log.electionTimeout().toMillis());
         return new NodeSettings(
                 home.data(),
@@ -58,16 +58,16 @@ public record NodeSettings(
                 ZooKeeperSettings.from(home, settings, ports),
                 Peering.secret(settings).orElse(null),
                 peering,
-                log.withSnapshotThresholdBytes(settings.bytes(NodeSetting.SNAPSHOT_BYTES, log.snapshotThresholdBytes()))
+                log.withSnapshotThresholdBytes(settings.bytes(Setting.SNAPSHOT_BYTES, log.snapshotThresholdBytes()))
                         .withElectionTimeout(Duration.ofMillis(electionMs))
-                        .withEngine(EngineKind.valueOf(settings.word(NodeSetting.CONSENSUS, "raft", "zab")
-                                .toUpperCase(Locale.ROOT))),
-                settings.bytes(NodeSetting.NAMING_QUOTA_BYTES, heap / 8),
-                settings.integer(NodeSetting.NAMING_MAX_INSTANCES, 1, Integer.MAX_VALUE, 100_000),
-                settings.integer(NodeSetting.NAMING_OVERRIDE_EXPIRY, 1, Integer.MAX_VALUE, 180),
+                        .withEngine(EngineKind.valueOf(
+                                settings.word(Setting.CONSENSUS, "raft", "zab").toUpperCase(Locale.ROOT))),
+                settings.bytes(Setting.NAMING_QUOTA_BYTES, heap / 8),
+                settings.integer(Setting.NAMING_MAX_INSTANCES, 1, Integer.MAX_VALUE, 100_000),
+                settings.integer(Setting.NAMING_OVERRIDE_EXPIRY, 1, Integer.MAX_VALUE, 180),
                 StoreLimits.of(
-                        settings.bytes(NodeSetting.CONFIG_QUOTA_BYTES, heap / 5),
-                        settings.bytes(NodeSetting.CONFIG_HISTORY_BYTES, Math.min(DEFAULT_HISTORY_BYTES, heap / 16))),
+                        settings.bytes(Setting.CONFIG_QUOTA_BYTES, heap / 5),
+                        settings.bytes(Setting.CONFIG_HISTORY_BYTES, Math.min(DEFAULT_HISTORY_BYTES, heap / 16))),
                 settings.ignoredKeys());
     }
 }

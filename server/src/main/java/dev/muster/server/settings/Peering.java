@@ -20,8 +20,7 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
 
     /** Null for a standalone node. Throws {@link SettingException} if the mode and the member list do not agree. */
     static @Nullable Peering from(Home home, Settings settings) throws IOException {
-        boolean cluster =
-                settings.word(NodeSetting.MODE, "standalone", "cluster").equals("cluster");
+        boolean cluster = settings.word(Setting.MODE, "standalone", "cluster").equals("cluster");
         Source source = source(home, settings);
         if (!cluster) {
             if (source == null || source.list.addresses().size() == 1) return null;
@@ -35,11 +34,12 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
                     + home.clusterConf() + ", or set nacos.member.list or NACOS_SERVERS");
         }
         if (secret(settings).isEmpty() && !certificatesSuffice(settings)) {
-            throw new SettingException("cluster mode needs the peer secret: set " + NodeSetting.SECRET_KEY.key()
-                    + " and " + NodeSetting.SECRET_VALUE.key() + ", to the same text on every node");
+            throw new SettingException(
+                    "cluster mode needs the peer secret: set MUSTER_PEER_SECRET, or " + Setting.SECRET_KEY.key()
+                            + " and " + Setting.SECRET_VALUE.key() + ", to the same text on every node");
         }
         try {
-            String own = settings.has(NodeSetting.OWN_ADDRESS) ? settings.text(NodeSetting.OWN_ADDRESS, "") : null;
+            String own = settings.has(Setting.OWN_ADDRESS) ? settings.text(Setting.OWN_ADDRESS, "") : null;
             return new Peering(source.list.findSelf(own), source.list.addresses());
         } catch (IllegalArgumentException e) {
             throw new SettingException(source.origin + ": " + e.getMessage());
@@ -48,21 +48,23 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
 
     /** Nacos's tokens and ZooKeeper's sessions pass between nodes by the secret, so only etcd's clients can do without. */
     private static boolean certificatesSuffice(Settings settings) {
-        return settings.flag(PortSetting.PEER_TLS, false)
-                && !settings.flag(PortSetting.GRPC, true)
-                && Stream.of(ZooKeeperSetting.values()).noneMatch(settings::has);
+        return settings.flag(Setting.PEER_TLS, false)
+                && !settings.flag(Setting.GRPC, true)
+                && Stream.of(Setting.values())
+                        .filter(setting -> setting.key().startsWith("muster.zookeeper."))
+                        .noneMatch(settings::has);
     }
 
     /** Empty unless the value is set. */
     public static Optional<PeerSecret> secret(Settings settings) {
-        if (!settings.has(NodeSetting.SECRET_VALUE)) return Optional.empty();
-        if (EXAMPLE_SECRETS.contains(settings.text(NodeSetting.SECRET_VALUE, "").toLowerCase(Locale.ROOT))) {
-            throw new SettingException(settings.origin(NodeSetting.SECRET_VALUE)
+        if (!settings.has(Setting.SECRET_VALUE)) return Optional.empty();
+        if (EXAMPLE_SECRETS.contains(settings.text(Setting.SECRET_VALUE, "").toLowerCase(Locale.ROOT))) {
+            throw new SettingException(settings.origin(Setting.SECRET_VALUE)
                     + " is one of Nacos's examples, with which anybody could pose as a node; make one with"
                     + " `openssl rand -base64 32`, and give it to every node");
         }
-        return Optional.of(new PeerSecret(
-                settings.text(NodeSetting.SECRET_KEY, "muster"), settings.text(NodeSetting.SECRET_VALUE, "")));
+        return Optional.of(
+                new PeerSecret(settings.text(Setting.SECRET_KEY, "muster"), settings.text(Setting.SECRET_VALUE, "")));
     }
 
     /** Null if neither the file nor the setting names a node. */
@@ -73,8 +75,8 @@ public record Peering(NodeAddress self, List<NodeAddress> listed) {
                 TextFile.read(home.clusterConf()).orElse(""),
                 port,
                 home.clusterConf().toString()));
-        if (settings.has(NodeSetting.MEMBERS))
-            sources.add(parse(settings.text(NodeSetting.MEMBERS, ""), port, settings.origin(NodeSetting.MEMBERS)));
+        if (settings.has(Setting.MEMBERS))
+            sources.add(parse(settings.text(Setting.MEMBERS, ""), port, settings.origin(Setting.MEMBERS)));
         sources.removeIf(source -> source.list.addresses().isEmpty());
         if (sources.stream()
                         .map(source -> Set.copyOf(source.list.addresses()))

@@ -32,17 +32,17 @@ public record PortSettings(NacosPorts nacos, @Nullable Tls peerTls, int maxConne
                 new NacosPorts(
                         boundAddresses,
                         Addresses.mainPort(settings),
-                        settings.flag(PortSetting.GRPC, true),
+                        settings.flag(Setting.GRPC, true),
                         contextPath(settings),
                         security),
                 peers == null ? null : new Tls(peers, Purpose.SERVER, Purpose.CLIENT),
-                settings.integer(PortSetting.MAX_CONNECTIONS, 1, MOST_CONNECTIONS, roomFor),
-                settings.flag(PortSetting.REBALANCE, true));
+                settings.integer(Setting.MAX_CONNECTIONS, 1, MOST_CONNECTIONS, roomFor),
+                settings.flag(Setting.REBALANCE, true));
     }
 
     public static String contextPath(Settings settings) {
-        String path = ("/" + settings.text(PortSetting.CONTEXT_PATH, "nacos") + "/").replaceAll("/+", "/");
-        if (!path.matches("[\\w./-]+")) throw settings.wrong(PortSetting.CONTEXT_PATH, "must be a path such as /nacos");
+        String path = ("/" + settings.text(Setting.CONTEXT_PATH, "nacos") + "/").replaceAll("/+", "/");
+        if (!path.matches("[\\w./-]+")) throw settings.wrong(Setting.CONTEXT_PATH, "must be a path such as /nacos");
         return path.substring(0, path.length() - 1);
     }
 }

@@ -2,9 +2,11 @@ package dev.muster.server.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.access.login.Passwords;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +20,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The values that were given. Flags beat the environment, which beats the file. A blank value counts as not given. */
@@ -39,7 +42,7 @@ public final class Settings {
         }
     }
 
-    private final Map<Setting, Given> given = new HashMap<>();
+    private final Map<Setting, Given> given = new EnumMap<>(Setting.class);
     private final SortedSet<String> ignoredKeys = new TreeSet<>();
 
     private Settings() {}
@@ -50,7 +53,7 @@ public final class Settings {
         Settings settings = new Settings();
         Map<String, String> properties = read(file);
         settings.take(properties, "in " + file, value -> expand(value, environment, properties));
-        for (Setting setting : Setting.all()) {
+        for (Setting setting : Setting.values()) {
             settings.pick(
                     setting, name -> environment.get(variable(name)), name -> variable(name) + " in the environment");
         }
@@ -72,7 +75,7 @@ public final class Settings {
 
     /** Every environment variable that gives a setting. */
     public static Set<String> variables() {
-        return Setting.all().stream()
+        return Stream.of(Setting.values())
                 .flatMap(setting -> setting.names().stream())
                 .map(Settings::variable)
                 .collect(Collectors.toSet());
@@ -96,6 +99,24 @@ public final class Settings {
     public String text(Setting setting, String absent) {
         Given value = given.get(setting);
         return value == null ? absent : value.value();
+    }
+
+    /** Null if it is not given. */
+    @Nullable
+    String password(Setting setting) {
+        if (!has(setting)) return null;
+        String password = text(setting, "");
+        if (Passwords.isTooLong(password))
+            throw new SettingException(
+                    origin(setting) + " is longer than " + Passwords.MAX_BYTES + " bytes, and bcrypt reads no further");
+        return password;
+    }
+
+    /** Split by commas or spaces; none if it is not given. */
+    List<String> items(Setting setting) {
+        return Stream.of(text(setting, "").split("[,\\s]", -1))
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     /** One of {@code words}, in any letter case; the first if none is given. */
@@ -145,7 +166,7 @@ public final class Settings {
     private void take(Map<String, String> values, String place, UnaryOperator<String> expand) {
         Map<String, String> spellings = new HashMap<>();
         values.keySet().forEach(key -> spellings.put(relaxed(key), key));
-        for (Setting setting : Setting.all()) {
+        for (Setting setting : Setting.values()) {
             pick(
                     setting,
                     name -> spellings.containsKey(relaxed(name))
@@ -156,7 +177,7 @@ public final class Settings {
         }
         for (String unknown : spellings.values()) {
             if (relaxed(unknown).startsWith("muster.")) {
-                String known = Setting.all().stream()
+                String known = Stream.of(Setting.values())
                         .map(Setting::key)
                         .filter(key -> key.startsWith("muster."))
                         .collect(Collectors.joining(", "));

@@ -3,7 +3,6 @@ package dev.muster.server.settings;
 import dev.muster.cluster.tls.TlsSettings;
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import javax.net.ssl.SSLContext;
@@ -14,58 +13,56 @@ import org.jspecify.annotations.Nullable;
 public record TlsChoices(Home home, Settings settings) {
     /** Null if the client ports are plain. */
     public @Nullable TlsSettings clients() {
-        if (!isOn(PortSetting.TLS, PortSetting.TLS_CHAIN)) {
-            if (mutual()) throw settings.wrong(PortSetting.TLS_MUTUAL, "that needs " + PortSetting.TLS.key() + "=true");
+        if (!isOn(Setting.TLS, Setting.TLS_CHAIN)) {
+            if (mutual()) throw settings.wrong(Setting.TLS_MUTUAL, "that needs " + Setting.TLS.key() + "=true");
             return null;
         }
-        if (settings.flag(PortSetting.TLS_OR_PLAIN, false)) {
+        if (settings.flag(Setting.TLS_OR_PLAIN, false)) {
             throw settings.wrong(
-                    PortSetting.TLS_OR_PLAIN,
-                    "a port that speaks TLS takes no plain text in Muster; remove the setting");
+                    Setting.TLS_OR_PLAIN, "a port that speaks TLS takes no plain text in Muster; remove the setting");
         }
-        if (mutual() && settings.flag(PortSetting.TLS_TRUST_ALL, false)) {
+        if (mutual() && settings.flag(Setting.TLS_TRUST_ALL, false)) {
             throw settings.wrong(
-                    PortSetting.TLS_TRUST_ALL,
-                    "anyone can make a certificate; remove the setting and give " + PortSetting.TLS_AUTHORITIES.key());
+                    Setting.TLS_TRUST_ALL,
+                    "anyone can make a certificate; remove the setting and give " + Setting.TLS_AUTHORITIES.key());
         }
         return new TlsSettings(
-                file(PortSetting.TLS_CHAIN, PortSetting.TLS),
-                file(PortSetting.TLS_KEY, PortSetting.TLS),
-                settings.text(PortSetting.TLS_PASSWORD, ""),
-                mutual() ? file(PortSetting.TLS_AUTHORITIES, PortSetting.TLS_MUTUAL) : null,
-                names(PortSetting.TLS_PROTOCOLS, SSLParameters::getProtocols),
-                names(PortSetting.TLS_CIPHERS, SSLParameters::getCipherSuites));
+                file(Setting.TLS_CHAIN, Setting.TLS),
+                file(Setting.TLS_KEY, Setting.TLS),
+                settings.text(Setting.TLS_PASSWORD, ""),
+                mutual() ? file(Setting.TLS_AUTHORITIES, Setting.TLS_MUTUAL) : null,
+                names(Setting.TLS_PROTOCOLS, SSLParameters::getProtocols),
+                names(Setting.TLS_CIPHERS, SSLParameters::getCipherSuites));
     }
 
     public boolean mutual() {
-        return settings.flag(PortSetting.TLS_MUTUAL, false);
+        return settings.flag(Setting.TLS_MUTUAL, false);
     }
 
     /** Whom this node trusts to vouch for other nodes, and failing that for clients; null if nobody. */
     public @Nullable Path authorities() {
-        Setting given = settings.has(PortSetting.PEER_TLS_AUTHORITIES)
-                ? PortSetting.PEER_TLS_AUTHORITIES
-                : PortSetting.TLS_AUTHORITIES;
+        Setting given =
+                settings.has(Setting.PEER_TLS_AUTHORITIES) ? Setting.PEER_TLS_AUTHORITIES : Setting.TLS_AUTHORITIES;
         return settings.has(given) ? file(given, given) : null;
     }
 
     public boolean plainMainPort() {
-        return !settings.flag(PortSetting.TLS_MAIN_PORT, true);
+        return !settings.flag(Setting.TLS_MAIN_PORT, true);
     }
 
     /** Null if the peer port is plain. It takes the client ports' certificate and authorities unless it has its own. */
     @Nullable
     TlsSettings peers() {
-        if (!isOn(PortSetting.PEER_TLS, PortSetting.PEER_TLS_CHAIN)) return null;
-        boolean shared = !settings.has(PortSetting.PEER_TLS_CHAIN) && settings.has(PortSetting.TLS_CHAIN);
+        if (!isOn(Setting.PEER_TLS, Setting.PEER_TLS_CHAIN)) return null;
+        boolean shared = !settings.has(Setting.PEER_TLS_CHAIN) && settings.has(Setting.TLS_CHAIN);
         Path authorities = authorities();
         return new TlsSettings(
-                file(shared ? PortSetting.TLS_CHAIN : PortSetting.PEER_TLS_CHAIN, PortSetting.PEER_TLS),
-                file(shared ? PortSetting.TLS_KEY : PortSetting.PEER_TLS_KEY, PortSetting.PEER_TLS),
-                settings.text(shared ? PortSetting.TLS_PASSWORD : PortSetting.PEER_TLS_PASSWORD, ""),
-                authorities != null ? authorities : file(PortSetting.PEER_TLS_AUTHORITIES, PortSetting.PEER_TLS),
-                names(PortSetting.PEER_TLS_PROTOCOLS, SSLParameters::getProtocols),
-                names(PortSetting.PEER_TLS_CIPHERS, SSLParameters::getCipherSuites));
+                file(shared ? Setting.TLS_CHAIN : Setting.PEER_TLS_CHAIN, Setting.PEER_TLS),
+                file(shared ? Setting.TLS_KEY : Setting.PEER_TLS_KEY, Setting.PEER_TLS),
+                settings.text(shared ? Setting.TLS_PASSWORD : Setting.PEER_TLS_PASSWORD, ""),
+                authorities != null ? authorities : file(Setting.PEER_TLS_AUTHORITIES, Setting.PEER_TLS),
+                names(Setting.PEER_TLS_PROTOCOLS, SSLParameters::getProtocols),
+                names(Setting.PEER_TLS_CIPHERS, SSLParameters::getCipherSuites));
     }
 
     /** A certificate with no word on the switch is most likely a misspelled switch. */
@@ -90,7 +87,7 @@ public record TlsChoices(Home home, Settings settings) {
         } catch (NoSuchAlgorithmException e) {
             throw settings.wrong(setting, "this Java has no TLS");
         }
-        return Arrays.stream(settings.text(setting, "").split("[,\\s]+"))
+        return settings.items(setting).stream()
                 .map(name -> known.stream()
                         .filter(name::equalsIgnoreCase)
                         .findAny()

@@ -25,23 +25,23 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
     private static final List<String> UNANSWERED_WORDS = List.of("gtmk", "hash", "stmk");
 
     static ZooKeeperSettings from(Home home, Settings settings, PortSettings ports) throws IOException {
-        int sweepMs = settings.integer(ZooKeeperSetting.SWEEP_INTERVAL_MS, 1, DAY_MS, 60_000);
-        int port = settings.integer(ZooKeeperSetting.PORT, 0, 65535, 0);
-        int securePort = settings.integer(ZooKeeperSetting.SECURE_PORT, 0, 65535, 0);
-        if (securePort == 0 && settings.has(ZooKeeperSetting.TLS_CERT_FILE)) {
+        int sweepMs = settings.integer(Setting.ZOOKEEPER_SWEEP_INTERVAL_MS, 1, DAY_MS, 60_000);
+        int port = settings.integer(Setting.ZOOKEEPER_PORT, 0, 65535, 0);
+        int securePort = settings.integer(Setting.ZOOKEEPER_SECURE_PORT, 0, 65535, 0);
+        if (securePort == 0 && settings.has(Setting.ZOOKEEPER_TLS_CERT_FILE)) {
             throw settings.wrong(
-                    ZooKeeperSetting.TLS_CERT_FILE,
-                    ZooKeeperSetting.SECURE_PORT.key() + " is not set, and only that port speaks TLS");
+                    Setting.ZOOKEEPER_TLS_CERT_FILE,
+                    Setting.ZOOKEEPER_SECURE_PORT.key() + " is not set, and only that port speaks TLS");
         }
         if (port == 0 && securePort == 0) return new ZooKeeperSettings(null, sweepMs);
         if (port == securePort)
-            throw settings.wrong(ZooKeeperSetting.SECURE_PORT, "must differ from " + ZooKeeperSetting.PORT.key());
+            throw settings.wrong(Setting.ZOOKEEPER_SECURE_PORT, "must differ from " + Setting.ZOOKEEPER_PORT.key());
         PortOptions.Secure secure = securePort == 0 ? null : secure(home, settings, securePort);
-        long requestBytes = settings.bytes(ZooKeeperSetting.MAX_REQUEST_BYTES, 0xfffff);
+        long requestBytes = settings.bytes(Setting.ZOOKEEPER_MAX_REQUEST_BYTES, 0xfffff);
         if (requestBytes > LARGEST_REQUEST_BYTES)
-            throw settings.wrong(ZooKeeperSetting.MAX_REQUEST_BYTES, "must be at most 10m");
-        List<String> addresses = settings.has(ZooKeeperSetting.BIND)
-                ? Addresses.toBind(settings, ZooKeeperSetting.BIND)
+            throw settings.wrong(Setting.ZOOKEEPER_MAX_REQUEST_BYTES, "must be at most 10m");
+        List<String> addresses = settings.has(Setting.ZOOKEEPER_BIND)
+                ? Addresses.toBind(settings, Setting.ZOOKEEPER_BIND)
                 : ports.nacos().addresses();
         return new ZooKeeperSettings(
                 new PortOptions(
@@ -51,11 +51,11 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
                         timeouts(settings),
                         (int) requestBytes,
                         ports.maxConnections(),
-                        settings.integer(ZooKeeperSetting.MAX_CONNECTIONS_PER_ADDRESS, 0, Integer.MAX_VALUE, 2000),
+                        settings.integer(Setting.ZOOKEEPER_MAX_CONNECTIONS_PER_ADDRESS, 0, Integer.MAX_VALUE, 2000),
                         settings.bytes(
-                                ZooKeeperSetting.QUOTA_BYTES,
+                                Setting.ZOOKEEPER_QUOTA_BYTES,
                                 Runtime.getRuntime().maxMemory() / 4),
-                        settings.flag(ZooKeeperSetting.ENFORCE_QUOTA, true),
+                        settings.flag(Setting.ZOOKEEPER_ENFORCE_QUOTA, true),
                         words(settings),
                         ZooKeeperUsers.from(
                                 home, settings, addresses, secure != null && secure.clientAuth() != ClientAuth.NONE)),
@@ -63,44 +63,45 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
     }
 
     private static PortOptions.Timeouts timeouts(Settings settings) {
-        int tick = settings.integer(ZooKeeperSetting.TICK_MS, 50, DAY_MS / 20, 2000);
-        int min = settings.integer(ZooKeeperSetting.MIN_SESSION_TIMEOUT_MS, 100, Integer.MAX_VALUE, 2 * tick);
-        int max = settings.integer(ZooKeeperSetting.MAX_SESSION_TIMEOUT_MS, 100, Integer.MAX_VALUE, 20 * tick);
+        int tick = settings.integer(Setting.ZOOKEEPER_TICK_MS, 50, DAY_MS / 20, 2000);
+        int min = settings.integer(Setting.ZOOKEEPER_MIN_SESSION_TIMEOUT_MS, 100, Integer.MAX_VALUE, 2 * tick);
+        int max = settings.integer(Setting.ZOOKEEPER_MAX_SESSION_TIMEOUT_MS, 100, Integer.MAX_VALUE, 20 * tick);
         if (min <= max) return new PortOptions.Timeouts(tick, min, max);
-        throw settings.has(ZooKeeperSetting.MAX_SESSION_TIMEOUT_MS)
-                ? settings.wrong(ZooKeeperSetting.MAX_SESSION_TIMEOUT_MS, "the least timeout is " + min)
-                : settings.wrong(ZooKeeperSetting.MIN_SESSION_TIMEOUT_MS, "the greatest timeout is " + max);
+        throw settings.has(Setting.ZOOKEEPER_MAX_SESSION_TIMEOUT_MS)
+                ? settings.wrong(Setting.ZOOKEEPER_MAX_SESSION_TIMEOUT_MS, "the least timeout is " + min)
+                : settings.wrong(Setting.ZOOKEEPER_MIN_SESSION_TIMEOUT_MS, "the greatest timeout is " + max);
     }
 
     private static Set<String> words(Settings settings) {
-        List<String> named = Stream.of(settings.text(ZooKeeperSetting.FOUR_LETTER_WORDS, "ruok,isro,srvr,mntr,envi")
-                        .toLowerCase(Locale.ROOT)
-                        .split("[,\\s]", -1))
-                .filter(word -> !word.isEmpty() && !UNANSWERED_WORDS.contains(word))
+        if (!settings.has(Setting.ZOOKEEPER_FOUR_LETTER_WORDS)) return Set.of("ruok", "isro", "srvr", "mntr", "envi");
+        List<String> named = settings.items(Setting.ZOOKEEPER_FOUR_LETTER_WORDS).stream()
+                .map(word -> word.toLowerCase(Locale.ROOT))
+                .filter(word -> !UNANSWERED_WORDS.contains(word))
                 .toList();
         if (named.contains("*")) return Set.copyOf(PortOptions.WORDS);
         if (!PortOptions.WORDS.containsAll(named)) {
             throw settings.wrong(
-                    ZooKeeperSetting.FOUR_LETTER_WORDS, "must be * or some of " + String.join(", ", PortOptions.WORDS));
+                    Setting.ZOOKEEPER_FOUR_LETTER_WORDS,
+                    "must be * or some of " + String.join(", ", PortOptions.WORDS));
         }
         // ZooKeeper always answers this one, and its own scripts count on that.
         return Stream.concat(named.stream(), Stream.of("srvr")).collect(Collectors.toUnmodifiableSet());
     }
 
     private static PortOptions.Secure secure(Home home, Settings settings, int port) throws IOException {
-        boolean trusts = settings.has(ZooKeeperSetting.TLS_TRUSTED_CA_FILE);
-        String asked = settings.word(ZooKeeperSetting.TLS_CLIENT_AUTH, "need", "want", "none");
-        ClientAuth clientAuth = asked.equals("none") || (!trusts && !settings.has(ZooKeeperSetting.TLS_CLIENT_AUTH))
+        boolean trusts = settings.has(Setting.ZOOKEEPER_TLS_TRUSTED_CA_FILE);
+        String asked = settings.word(Setting.ZOOKEEPER_TLS_CLIENT_AUTH, "need", "want", "none");
+        ClientAuth clientAuth = asked.equals("none") || (!trusts && !settings.has(Setting.ZOOKEEPER_TLS_CLIENT_AUTH))
                 ? ClientAuth.NONE
                 : asked.equals("want") ? ClientAuth.REQUEST : ClientAuth.REQUIRED;
         TlsChoices files = new TlsChoices(home, settings);
         TlsSettings tls = new TlsSettings(
-                files.file(ZooKeeperSetting.TLS_CERT_FILE, ZooKeeperSetting.SECURE_PORT),
-                files.file(ZooKeeperSetting.TLS_KEY_FILE, ZooKeeperSetting.SECURE_PORT),
-                settings.text(ZooKeeperSetting.TLS_KEY_PASSWORD, ""),
+                files.file(Setting.ZOOKEEPER_TLS_CERT_FILE, Setting.ZOOKEEPER_SECURE_PORT),
+                files.file(Setting.ZOOKEEPER_TLS_KEY_FILE, Setting.ZOOKEEPER_SECURE_PORT),
+                settings.text(Setting.ZOOKEEPER_TLS_KEY_PASSWORD, ""),
                 clientAuth == ClientAuth.NONE
                         ? null
-                        : files.file(ZooKeeperSetting.TLS_TRUSTED_CA_FILE, ZooKeeperSetting.TLS_CLIENT_AUTH),
+                        : files.file(Setting.ZOOKEEPER_TLS_TRUSTED_CA_FILE, Setting.ZOOKEEPER_TLS_CLIENT_AUTH),
                 List.of(),
                 List.of());
         return new PortOptions.Secure(port, new Tls(tls, Purpose.SERVER), clientAuth);

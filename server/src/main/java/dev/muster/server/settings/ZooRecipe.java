@@ -46,8 +46,8 @@ public final class ZooRecipe {
         logins();
         tls();
         config.refuseTheRest();
-        set(PortSetting.GRPC, false);
-        set(ConsoleSetting.ENABLED, settings.has(ConsoleSetting.PORT));
+        set(Setting.GRPC, false);
+        set(Setting.CONSOLE_ENABLED, settings.has(Setting.CONSOLE_PORT));
     }
 
     public Home home() {
@@ -100,22 +100,22 @@ public final class ZooRecipe {
         String secureHost = config.text("secureClientPortAddress", host);
         if (port != 0 && !secureHost.equals(host))
             throw config.wrong("secureClientPortAddress", "both ports listen on " + host);
-        set(ZooKeeperSetting.PORT, port, "clientPort");
-        set(ZooKeeperSetting.SECURE_PORT, securePort, "secureClientPort");
-        set(ZooKeeperSetting.BIND, secureHost, "the client port's address");
+        set(Setting.ZOOKEEPER_PORT, port, "clientPort");
+        set(Setting.ZOOKEEPER_SECURE_PORT, securePort, "secureClientPort");
+        set(Setting.ZOOKEEPER_BIND, secureHost, "the client port's address");
 
         boolean everywhere = config.isOn("quorumListenOnAllIPs");
         if (self == null || servers.size() == 1) {
             int client = port == 0 ? securePort : port;
             int main = client - MAIN_BELOW_CLIENT_PORT;
-            if ((main < 1 || main == securePort) && !settings.has(NodeSetting.MAIN_PORT))
+            if ((main < 1 || main == securePort) && !settings.has(Setting.MAIN_PORT))
                 throw new SettingException(
-                        "the client ports leave no room for the main port; set " + NodeSetting.MAIN_PORT.key());
-            set(NodeSetting.MODE, "standalone");
-            set(NodeSetting.MAIN_PORT, main);
+                        "the client ports leave no room for the main port; set " + Setting.MAIN_PORT.key());
+            set(Setting.MODE, "standalone");
+            set(Setting.MAIN_PORT, main);
             return;
         }
-        if (everywhere || self.isWildcard()) set(NodeSetting.BIND, EVERY_ADDRESS);
+        if (everywhere || self.isWildcard()) set(Setting.BIND, EVERY_ADDRESS);
         cluster(servers, self, List.of(port, securePort));
     }
 
@@ -136,7 +136,7 @@ public final class ZooRecipe {
     }
 
     private void cluster(List<ZooServer> servers, ZooServer self, List<Integer> clientPorts) {
-        String ownHost = self.isWildcard() ? settings.text(NodeSetting.OWN_ADDRESS, "") : self.host();
+        String ownHost = self.isWildcard() ? settings.text(Setting.OWN_ADDRESS, "") : self.host();
         if (ownHost.isEmpty())
             throw config.wrong(
                     self.key(), "Muster must know the name that the other nodes dial; write that in its place");
@@ -156,15 +156,15 @@ public final class ZooRecipe {
             }
             members.add(member.toString());
         }
-        if (!settings.has(NodeSetting.SECRET_VALUE)) {
+        if (!settings.has(Setting.SECRET_VALUE)) {
             throw new SettingException(
                     "an ensemble needs a secret that its nodes share: make one with `openssl rand -hex 32`,"
                             + " and add it to every zoo.cfg as muster.peer.secret, or set MUSTER_PEER_SECRET");
         }
-        set(NodeSetting.MODE, "cluster");
-        set(NodeSetting.MEMBERS, String.join(",", members));
-        set(NodeSetting.OWN_ADDRESS, address.host());
-        set(NodeSetting.MAIN_PORT, address.port());
+        set(Setting.MODE, "cluster");
+        set(Setting.MEMBERS, String.join(",", members));
+        set(Setting.OWN_ADDRESS, address.host());
+        set(Setting.MAIN_PORT, address.port());
     }
 
     private NodeAddress address(ZooServer server, String host) {
@@ -176,33 +176,34 @@ public final class ZooRecipe {
     }
 
     private void limits() {
-        copyNumber("tickTime", ZooKeeperSetting.TICK_MS);
-        copyNumber("minSessionTimeout", ZooKeeperSetting.MIN_SESSION_TIMEOUT_MS);
-        copyNumber("maxSessionTimeout", ZooKeeperSetting.MAX_SESSION_TIMEOUT_MS);
-        copyNumber("jute.maxbuffer", ZooKeeperSetting.MAX_REQUEST_BYTES);
-        copyNumber("znode.container.checkIntervalMs", ZooKeeperSetting.SWEEP_INTERVAL_MS);
-        copyNumber("maxCnxns", PortSetting.MAX_CONNECTIONS);
+        copyNumber("tickTime", Setting.ZOOKEEPER_TICK_MS);
+        copyNumber("minSessionTimeout", Setting.ZOOKEEPER_MIN_SESSION_TIMEOUT_MS);
+        copyNumber("maxSessionTimeout", Setting.ZOOKEEPER_MAX_SESSION_TIMEOUT_MS);
+        copyNumber("jute.maxbuffer", Setting.ZOOKEEPER_MAX_REQUEST_BYTES);
+        copyNumber("znode.container.checkIntervalMs", Setting.ZOOKEEPER_SWEEP_INTERVAL_MS);
+        copyNumber("maxCnxns", Setting.MAX_CONNECTIONS);
         if (config.has("maxClientCnxns"))
-            set(ZooKeeperSetting.MAX_CONNECTIONS_PER_ADDRESS, config.number("maxClientCnxns", Integer.MAX_VALUE));
-        set(ZooKeeperSetting.ENFORCE_QUOTA, config.isOn("enforceQuota"));
-        copy("4lw.commands.whitelist", ZooKeeperSetting.FOUR_LETTER_WORDS);
+            set(Setting.ZOOKEEPER_MAX_CONNECTIONS_PER_ADDRESS, config.number("maxClientCnxns", Integer.MAX_VALUE));
+        set(Setting.ZOOKEEPER_ENFORCE_QUOTA, config.isOn("enforceQuota"));
+        copy("4lw.commands.whitelist", Setting.ZOOKEEPER_FOUR_LETTER_WORDS);
     }
 
     private void logins() {
-        copy("DigestAuthenticationProvider.superDigest", ZooKeeperSetting.SUPER_DIGEST);
+        copy("DigestAuthenticationProvider.superDigest", Setting.ZOOKEEPER_SUPER_DIGEST);
         List<String> superUsers = config.keysLike("superUser(\\..+)?|X509AuthenticationProvider\\.superUser");
         if (superUsers.size() > 1)
             throw config.wrong(superUsers.get(1), "Muster has one super user, and " + superUsers.get(0) + " names it");
-        superUsers.forEach(key -> copy(key, ZooKeeperSetting.SUPER_USER));
+        superUsers.forEach(key -> copy(key, Setting.ZOOKEEPER_SUPER_USER));
         boolean required = config.isOn(SASL_REQUIRED);
-        if (required && settings.word(ZooKeeperSetting.AUTH, "required", "open").equals("open"))
-            throw settings.wrong(ZooKeeperSetting.AUTH, SASL_REQUIRED + " " + config.place() + " asks for a login");
+        if (required
+                && settings.word(Setting.ZOOKEEPER_AUTH, "required", "open").equals("open"))
+            throw settings.wrong(Setting.ZOOKEEPER_AUTH, SASL_REQUIRED + " " + config.place() + " asks for a login");
         // ZooKeeper 3.9 ignores this key, so a working ensemble may have it and yet be open.
-        if (config.has("requireClientAuthScheme") || required) set(ZooKeeperSetting.AUTH, "required");
+        if (config.has("requireClientAuthScheme") || required) set(Setting.ZOOKEEPER_AUTH, "required");
         String jaas = jvm.getProperty(JAAS_PROPERTY);
         if (jaas != null) {
             settings.fallBackOn(
-                    ZooKeeperSetting.JAAS_FILE, Path.of(jaas).toAbsolutePath().toString(), "-D" + JAAS_PROPERTY);
+                    Setting.ZOOKEEPER_JAAS_FILE, Path.of(jaas).toAbsolutePath().toString(), "-D" + JAAS_PROPERTY);
         }
     }
 
@@ -210,19 +211,18 @@ public final class ZooRecipe {
         if (config.number("secureClientPort", MAX_PORT) != 0) {
             keyStore(
                     "ssl.",
-                    ZooKeeperSetting.TLS_CERT_FILE,
-                    ZooKeeperSetting.TLS_KEY_FILE,
-                    ZooKeeperSetting.TLS_KEY_PASSWORD);
+                    Setting.ZOOKEEPER_TLS_CERT_FILE,
+                    Setting.ZOOKEEPER_TLS_KEY_FILE,
+                    Setting.ZOOKEEPER_TLS_KEY_PASSWORD);
             String clientAuth = config.text("ssl.clientAuth", "need");
-            set(ZooKeeperSetting.TLS_CLIENT_AUTH, clientAuth, "ssl.clientAuth");
+            set(Setting.ZOOKEEPER_TLS_CLIENT_AUTH, clientAuth, "ssl.clientAuth");
             if (!clientAuth.equalsIgnoreCase("none") || config.has("ssl.trustStore.location"))
-                set(ZooKeeperSetting.TLS_TRUSTED_CA_FILE, pem("ssl.trustStore."));
+                set(Setting.ZOOKEEPER_TLS_TRUSTED_CA_FILE, pem("ssl.trustStore."));
         }
         if (config.isOn("sslQuorum")) {
-            set(PortSetting.PEER_TLS, true);
-            keyStore(
-                    "ssl.quorum.", PortSetting.PEER_TLS_CHAIN, PortSetting.PEER_TLS_KEY, PortSetting.PEER_TLS_PASSWORD);
-            set(PortSetting.PEER_TLS_AUTHORITIES, pem("ssl.quorum.trustStore."));
+            set(Setting.PEER_TLS, true);
+            keyStore("ssl.quorum.", Setting.PEER_TLS_CHAIN, Setting.PEER_TLS_KEY, Setting.PEER_TLS_PASSWORD);
+            set(Setting.PEER_TLS_AUTHORITIES, pem("ssl.quorum.trustStore."));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.muster.server.znodes;
 
+import dev.muster.server.Progress;
 import dev.muster.zookeeper.wire.Code;
 import dev.muster.zookeeper.wire.JuteOutput;
 import dev.muster.zookeeper.wire.Load;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -27,13 +27,12 @@ public final class ZnodeCopier {
     private static final int LOAD_BYTES = Load.EXTRA_BYTES - 1024;
 
     private static final int DIFFERENCES_NAMED = 20;
-    private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final Pattern QUOTA_USAGE = Pattern.compile("/zookeeper/quota/.*/zookeeper_stats");
 
     private final JuteClient source;
     private final JuteClient target;
     private final String subtree;
-    private final Consumer<String> progress;
+    private final Progress progress;
     private final List<String> examples = new ArrayList<>();
     private boolean begun;
     private long copied;
@@ -41,7 +40,6 @@ public final class ZnodeCopier {
     private long compared;
     private long missing;
     private long differences;
-    private long reportedNanos = System.nanoTime();
 
     /**
      * What was copied, and how the sides differed afterwards.
@@ -55,7 +53,7 @@ public final class ZnodeCopier {
         this.source = source;
         this.target = target;
         this.subtree = subtree;
-        this.progress = progress;
+        this.progress = new Progress(progress);
     }
 
     public Result run() throws IOException {
@@ -71,7 +69,7 @@ public final class ZnodeCopier {
             throw new IOException(
                     e.getMessage() + ". Muster holds a part of the tree, which the next import replaces", e);
         }
-        progress.accept(copied + " znodes copied; comparing");
+        progress.say(copied + " znodes copied; comparing");
         reader.walk(this::isWanted, this::compare);
         long gone = copied - (compared - missing);
         if (gone > 0) differ(gone, gone + " of the copied znodes are no longer in ZooKeeper");
@@ -103,7 +101,7 @@ public final class ZnodeCopier {
         load(frame);
         copied += lasting.size();
         ephemeral += batch.size() - lasting.size();
-        report(copied + " znodes copied");
+        progress.nowAndThen(() -> copied + " znodes copied");
     }
 
     private void load(List<Load.Node> nodes) throws IOException {
@@ -143,7 +141,7 @@ public final class ZnodeCopier {
             String difference = copy == null ? "is missing" : difference(original, copy);
             if (difference != null) differ(1, original.path() + " " + difference);
         }
-        report(compared + " of " + copied + " znodes compared");
+        progress.nowAndThen(() -> compared + " of " + copied + " znodes compared");
     }
 
     private static @Nullable String difference(Load.Node original, Load.Node copy) {
@@ -179,11 +177,5 @@ public final class ZnodeCopier {
     private void differ(long znodes, String how) {
         differences += znodes;
         if (examples.size() < DIFFERENCES_NAMED) examples.add(how);
-    }
-
-    private void report(String state) {
-        if (System.nanoTime() - reportedNanos < PROGRESS_NANOS) return;
-        reportedNanos = System.nanoTime();
-        progress.accept(state);
     }
 }

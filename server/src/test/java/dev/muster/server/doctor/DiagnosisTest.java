@@ -103,7 +103,10 @@ class DiagnosisTest {
         for (String address : THREE) {
             JsonObject json = healthy(address, THREE).put("store", database());
             if (reports.size() == 2) spoilLast.accept(json);
-            reports.put(address, NodeReport.fromBytes(NodeReport.fromJson(json).toBytes()));
+            reports.put(
+                    address,
+                    NodeReport.fromJson(
+                            new JsonObject(NodeReport.fromJson(json).toJson().encode())));
         }
         return kinds(new Survey(reports, Map.of()));
     }

@@ -86,6 +86,7 @@ class NodeSettingsTest {
 
     @Test
     void itListensWhereItIsTold() throws IOException {
+        assertThat(load("muster.bind=127.0.0.2,").ports().nacos().addresses()).containsExactly("127.0.0.2");
         assertThat(load("muster.bind=0.0.0.0").ports().nacos().addresses()).containsExactly("0.0.0.0");
         assertThat(load("muster.bind=127.0.0.1, [::1]").ports().nacos().addresses())
                 .containsExactly("127.0.0.1", "::1");
@@ -97,6 +98,7 @@ class NodeSettingsTest {
             nacos.server.main.port=88 48     | must be a whole number from 1 to 64534
             nacos.server.main.port=65000     | must be a whole number from 1 to 64534
             nacos.server.main.port=${NOPE}   | which is not set
+            muster.bind=,                    | must be addresses or host names
             muster.log.snapshot-bytes=0      | must be a size above zero
             nacos.core.auth.enabled=maybe    | must be false or true
             spring.sql.init.platform=mysql   | the database needs db.url.0
@@ -157,7 +159,7 @@ class NodeSettingsTest {
             for (Path page : pages) reference.append(Files.readString(page));
         }
 
-        for (Setting setting : Setting.all())
+        for (Setting setting : Setting.values())
             setting.names()
                     .forEach(name -> assertThat(reference.indexOf("`" + name + "`"))
                             .as(name)

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +29,7 @@ class ZooRecipeTest {
     private Map<String, String> settings(String text, String myid) throws IOException {
         Files.writeString(data.resolve("myid"), myid);
         Settings settings = recipe(text).settings();
-        return Setting.all().stream()
+        return Stream.of(Setting.values())
                 .filter(settings::has)
                 .collect(Collectors.toMap(Setting::key, setting -> settings.text(setting, "")));
     }
@@ -97,7 +98,7 @@ class ZooRecipeTest {
     @Test
     void theEnvironmentBeatsTheFile() throws IOException {
         environment.put("MUSTER_PEER_SECRET", "another");
-        assertThat(settings(ENSEMBLE, "2")).containsEntry(NodeSetting.SECRET_VALUE.key(), "another");
+        assertThat(settings(ENSEMBLE, "2")).containsEntry(Setting.SECRET_VALUE.key(), "another");
     }
 
     @ParameterizedTest

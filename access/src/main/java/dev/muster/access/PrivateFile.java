@@ -1,8 +1,10 @@
-package dev.muster.server.cli;
+package dev.muster.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.consensus.store.Disk;
+import java.io.ByteArrayInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,20 +12,30 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** Saves configs, which hold secrets, in a file that only its owner can read, and that is whole or not there. */
-final class PrivateFile {
-    interface Content {
+/** Saves secrets in a file that only its owner can read, and that is whole or not there. */
+public final class PrivateFile {
+    public interface Content {
         InputStream open() throws IOException;
     }
 
-    interface Check<T> {
+    public interface Check<T> {
         T inspect(Path written) throws IOException;
     }
 
     private PrivateFile() {}
 
+    /** For a file in a node's data folder. Root may run a command for a node that runs as another user. */
+    public static void saveForNode(Path file, String text) throws IOException {
+        save(
+                file,
+                () -> new ByteArrayInputStream(text.getBytes(UTF_8)),
+                written -> System.getProperty("user.name", "").equals("root")
+                        ? Files.setOwner(written, Files.getOwner(requireNonNull(written.getParent())))
+                        : written);
+    }
+
     /** A file that exists is replaced, unless the content or its check fails. Returns what the check found. */
-    static <T> T save(Path file, Content content, Check<T> check) throws IOException {
+    public static <T> T save(Path file, Content content, Check<T> check) throws IOException {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         if (!Files.isDirectory(folder)) throw new IOException("there is no folder " + folder);
         if (Files.exists(file) && !Files.isRegularFile(file))
