@@ -16,7 +16,11 @@ import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** A call that came as gRPC. */
 final class GrpcWire implements Wire {
@@ -51,6 +55,20 @@ final class GrpcWire implements Wire {
             throw new UncheckedIOException(e);
         }
         return UnsafeByteOperations.unsafeWrap(frame);
+    }
+
+    /** Messages merge by concatenation, so each part is encoded only when its turn has come. */
+    @Override
+    public Iterator<ByteString> frame(List<Supplier<Message>> parts, int bytes) {
+        if (parts.size() == 1) return Wire.pieces(frame(parts.get(0).get()));
+        return IntStream.range(0, parts.size())
+                .mapToObj(at -> {
+                    ByteString part = parts.get(at).get().toByteString();
+                    return at == 0
+                            ? UnsafeByteOperations.unsafeWrap(header(bytes, 0)).concat(part)
+                            : part;
+                })
+                .iterator();
     }
 
     @Override

@@ -24,7 +24,10 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.Iterator;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A call that came through the JSON gateway. Nothing of protobuf's JSON mapping is loaded before the first. */
 final class JsonWire implements Wire {
@@ -83,6 +86,13 @@ final class JsonWire implements Wire {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteString();
+    }
+
+    @Override
+    public Iterator<ByteString> frame(List<Supplier<Message>> parts, int bytes) {
+        Message.Builder whole = parts.get(0).get().toBuilder();
+        parts.stream().skip(1).forEach(part -> whole.mergeFrom(part.get()));
+        return Wire.pieces(frame(whole.build()));
     }
 
     @Override

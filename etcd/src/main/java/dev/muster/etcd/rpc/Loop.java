@@ -81,7 +81,7 @@ public final class Loop {
 
     /** Any thread. For long work: the loop sees to its sockets between two such tasks, if the first asks for the second. */
     public void later(Runnable task) {
-        if (context.equals(Vertx.currentContext())) {
+        if (nettyLoop().inEventLoop()) {
             var unused = nettyLoop().schedule(() -> execute(task), 0, TimeUnit.NANOSECONDS);
         } else {
             execute(task);

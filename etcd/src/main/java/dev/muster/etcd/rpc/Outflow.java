@@ -1,13 +1,16 @@
 package dev.muster.etcd.rpc;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.muster.grpc.Buffers;
-import io.vertx.core.buffer.Buffer;
+import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerResponse;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The responses of a stream on their way out. Small ones share a write, and the bytes that have not left are counted. */
 final class Outflow {
@@ -18,6 +21,9 @@ final class Outflow {
     private final HttpServerResponse response;
     private final Runnable drained;
     private final List<ByteString> held = new ArrayList<>();
+    /** Null unless a gap is open. */
+    private @Nullable List<ByteString> behindGap;
+
     private int heldBytes;
     private long unsentBytes;
     private boolean wasBacklogged;
@@ -35,10 +41,30 @@ final class Outflow {
         return backlogged;
     }
 
+    /** Keeps the place of frames that are still being made. Nothing later is sent unless they come. */
+    void openGap() {
+        flush();
+        behindGap = new ArrayList<>();
+    }
+
+    /** Completes when those frames have left, or never will. */
+    Future<?> fillGap(List<ByteString> frames) {
+        List<ByteString> later = requireNonNull(behindGap);
+        behindGap = null;
+        List<Future<Void>> sent = frames.stream().map(this::write).toList();
+        later.forEach(this::add);
+        flush();
+        return Future.join(sent);
+    }
+
     void add(ByteString frame) {
+        if (behindGap != null) {
+            behindGap.add(frame);
+            return;
+        }
         if (frame.size() >= WRITE_BYTES || !wire.mergesFrames()) {
             flush();
-            write(Buffers.of(frame));
+            write(frame);
             return;
         }
         held.add(frame);
@@ -48,22 +74,28 @@ final class Outflow {
 
     void flush() {
         if (held.isEmpty()) return;
-        ByteBuffer joined = ByteBuffer.allocate(heldBytes);
-        for (ByteString frame : held) frame.copyTo(joined);
+        ByteString frames = held.size() == 1 ? held.get(0) : joined();
         held.clear();
         heldBytes = 0;
-        write(Buffers.of(UnsafeByteOperations.unsafeWrap(joined.array())));
+        write(frames);
+    }
+
+    private ByteString joined() {
+        ByteBuffer joined = ByteBuffer.allocate(heldBytes);
+        for (ByteString frame : held) frame.copyTo(joined);
+        return UnsafeByteOperations.unsafeWrap(joined.array());
     }
 
     private boolean isFull() {
-        return unsentBytes > BACKLOG_BYTES
+        return behindGap != null
+                || unsentBytes > BACKLOG_BYTES
                 || (unsentBytes > WRITE_BYTES && !response.ended() && response.writeQueueFull());
     }
 
-    private void write(Buffer frames) {
-        int bytes = frames.length();
+    private Future<Void> write(ByteString frames) {
+        int bytes = frames.size();
         unsentBytes += bytes;
-        wire.send(frames).onComplete(sent -> {
+        return wire.send(Buffers.of(frames)).onComplete(sent -> {
             unsentBytes -= bytes;
             if (wasBacklogged && !isFull()) {
                 wasBacklogged = false;

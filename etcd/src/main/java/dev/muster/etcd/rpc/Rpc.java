@@ -24,6 +24,7 @@ import io.vertx.core.Future;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import java.net.InetAddress;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -38,9 +39,6 @@ public final class Rpc {
 
     /** Below protobuf's own limit, so that a request still parses inside the command that carries it. */
     private static final int MAX_DEPTH = 90;
-
-    /** How long a client may take over a response that holds room. */
-    private static final long READING_MS = 120_000;
 
     /** A response up to this size takes no more than its stream does anyway. */
     private static final int UNCOUNTED_BYTES = 1024;
@@ -59,8 +57,6 @@ public final class Rpc {
     private boolean held;
     private boolean wrote;
     private boolean over;
-
-    private record Framed(ByteString frame, int reserved) {}
 
     public Rpc(Loop loop, HttpServerRequest request, Wire wire, boolean needsLeader, Meter meter) {
         this.meter = meter;
@@ -188,7 +184,16 @@ public final class Rpc {
     /** Unless it is quick, the response is built and encoded on a worker. */
     public void reply(boolean quick, Supplier<Message> response) {
         if (quick) reply(response.get());
-        else compute(false, () -> frame(response.get()), this::replyInRoom);
+        else
+            replyInParts(() -> {
+                Message whole = response.get();
+                return List.of(() -> whole);
+            });
+    }
+
+    /** A worker finds the messages that merge into the response. Each may be asked for twice, and on the loop. */
+    public void replyInParts(Supplier<List<Supplier<Message>>> response) {
+        large().reply(response, this::reply);
     }
 
     /** It may wait for {@link #flush}. */
@@ -199,6 +204,11 @@ public final class Rpc {
     /** For a response that is already protobuf. */
     public void send(ByteString response) {
         if (!over) outflow().add(wire.frame(response));
+    }
+
+    /** A worker makes them, and what is sent meanwhile waits behind them. Only while the call is not backlogged. */
+    public void sendLarge(Supplier<List<ByteString>> responses) {
+        if (!over) large().send(responses, outflow());
     }
 
     public void flush() {
@@ -252,25 +262,8 @@ public final class Rpc {
                 : EtcdError.NO_LEADER.exception();
     }
 
-    private Framed frame(Message response) {
-        int reserved = loop.workers().reserve(response.getSerializedSize());
-        int unclaimed = reserved;
-        try {
-            Framed framed = new Framed(wire.frame(response), reserved);
-            unclaimed = 0;
-            return framed;
-        } finally {
-            loop.workers().release(unclaimed);
-        }
-    }
-
-    private void replyInRoom(Framed framed) {
-        long timer =
-                loop.vertx().setTimer(READING_MS, late -> request.connection().close());
-        reply(framed.frame).onComplete(done -> {
-            loop.vertx().cancelTimer(timer);
-            loop.workers().release(framed.reserved);
-        });
+    private LargeResponses large() {
+        return new LargeResponses(this, loop, wire, request.connection());
     }
 
     private Future<Void> reply(ByteString frame) {

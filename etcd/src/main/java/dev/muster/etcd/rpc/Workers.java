@@ -1,6 +1,7 @@
 package dev.muster.etcd.rpc;
 
 import dev.muster.etcd.store.EtcdError;
+import dev.muster.grpc.Status;
 import dev.muster.grpc.StatusException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -14,12 +15,18 @@ public final class Workers implements AutoCloseable {
     /** A response up to this size is encoded on an event loop, and needs no room. */
     static final int SMALL_BYTES = 256 * 1024;
 
+    /** No protobuf message can reach 2 GiB. */
+    private static final int MAX_BYTES = Integer.MAX_VALUE - 1024;
+
     private static final int MAX_WAITING = 4096;
     private static final int ROOM_WAIT_SECONDS = 10;
 
     private final ThreadPoolExecutor threads;
     private final int roomKib;
     private final Semaphore room;
+
+    /** What has been made for a client, and the room to give back to {@link #release} when it has left. */
+    record Held<T>(T made, int roomKib) {}
 
     /** One response may be larger than the room; it then has all of it. */
     public Workers(int count, long roomBytes) {
@@ -42,8 +49,23 @@ public final class Workers implements AutoCloseable {
         return CompletableFuture.supplyAsync(work, threads);
     }
 
-    /** Blocks. Returns what to give back to {@link #release}. */
-    int reserve(int bytes) {
+    /** Blocks until there is room for that many bytes, and only then makes them. Throws {@link StatusException} if none comes. */
+    <T> Held<T> hold(long bytes, Supplier<T> make) {
+        if (bytes > MAX_BYTES)
+            throw Status.RESOURCE_EXHAUSTED.because(
+                    "the response would take " + bytes + " bytes; ask for less at a time");
+        int reserved = reserve((int) bytes);
+        int unclaimed = reserved;
+        try {
+            Held<T> held = new Held<>(make.get(), reserved);
+            unclaimed = 0;
+            return held;
+        } finally {
+            room.release(unclaimed);
+        }
+    }
+
+    private int reserve(int bytes) {
         if (bytes <= SMALL_BYTES) return 0;
         int kib = Math.min(roomKib, bytes >> 10);
         try {
@@ -54,8 +76,8 @@ public final class Workers implements AutoCloseable {
         throw EtcdError.TOO_MANY_REQUESTS.exception();
     }
 
-    void release(int reserved) {
-        room.release(reserved);
+    void release(Held<?> held) {
+        room.release(held.roomKib);
     }
 
     @Override

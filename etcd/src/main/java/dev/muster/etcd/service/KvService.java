@@ -96,15 +96,12 @@ final class KvService {
     }
 
     private static void range(Rpc rpc, RangeRequest request) {
-        read(
-                rpc,
-                RequestOp.newBuilder().setRequestRange(request).build(),
-                request.getSerializable(),
-                space -> rpc.reply(
-                        Ranges.isQuick(space, request),
-                        () -> Ranges.read(space, request)
-                                .setHeader(rpc.header(space.revision()))
-                                .build()));
+        read(rpc, RequestOp.newBuilder().setRequestRange(request).build(), request.getSerializable(), space -> {
+            ResponseHeader header = rpc.header(space.revision());
+            if (Ranges.isQuick(space, request))
+                rpc.reply(Ranges.read(space, request).setHeader(header).build());
+            else rpc.replyInParts(() -> Ranges.readInParts(space, request, header));
+        });
     }
 
     private static void put(Rpc rpc, PutRequest request) {

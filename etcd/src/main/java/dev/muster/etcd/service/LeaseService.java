@@ -2,7 +2,6 @@ package dev.muster.etcd.service;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.protobuf.UnsafeByteOperations;
 import dev.muster.etcd.api.Acknowledgement;
 import dev.muster.etcd.api.LeaseGrantRequest;
 import dev.muster.etcd.api.LeaseId;
@@ -115,8 +114,7 @@ final class LeaseService {
                     lease.id(),
                     seconds -> rpc.reply(!request.getKeys(), () -> {
                         if (seconds < 0) return response.build();
-                        if (request.getKeys())
-                            lease.keys().forEach(key -> response.addKeys(UnsafeByteOperations.unsafeWrap(key)));
+                        if (request.getKeys()) lease.keys().all().forEach(version -> response.addKeys(version.key()));
                         return response.setTTL(seconds)
                                 .setGrantedTTL(lease.ttlSeconds())
                                 .build();

@@ -17,17 +17,23 @@ import dev.muster.etcd.watch.Watchers;
 import dev.muster.grpc.StatusException;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One call of the Watch service, with all its watchers. What goes wrong with a watcher is a message, and ends no call. */
 final class WatchStream extends Feed implements Method.Inbox<WatchRequest> {
     private static final long NO_WATCHER = -1;
     private static final long NOT_WANTED = -1;
+    /** More than this comes only of one large revision, which a worker encodes. */
+    private static final int QUICK_EVENTS = 4096;
+
+    private static final int QUICK_BYTES = 4 << 20;
     private static final ByteString LOWEST_KEY = ByteString.copyFrom(new byte[1]);
     private static final ByteString FRAGMENT =
             WatchResponse.newBuilder().setFragment(true).build().toByteString();
@@ -44,8 +50,6 @@ final class WatchStream extends Feed implements Method.Inbox<WatchRequest> {
     private long progressWanted = NOT_WANTED;
     private boolean intervalOver;
     private long timer = -1;
-    private long headedRevision;
-    private ByteString head = ByteString.EMPTY;
 
     private WatchStream(Rpc rpc, Watchers hub, Vertx vertx, Duration progressInterval) {
         this.rpc = rpc;
@@ -170,29 +174,44 @@ final class WatchStream extends Feed implements Method.Inbox<WatchRequest> {
     /** The header has the revision of the last event, since some clients resume after it. */
     @Override
     protected void deliver(Watcher watcher, List<Change> changes) {
-        long revision = changes.get(changes.size() - 1).revision();
-        if (revision != headedRevision) {
-            headedRevision = revision;
-            head = WatchResponse.newBuilder()
-                    .setHeader(rpc.header(revision))
-                    .build()
-                    .toByteString();
+        if (watcher.request().getProgressNotify()) quiet.remove(watcher);
+        if (isQuick(changes, watcher.request().getPrevKv())) {
+            encode(watcher, changes, rpc::send);
+            return;
         }
-        ByteString start = head.concat(
-                WatchResponse.newBuilder().setWatchId(watcher.id()).build().toByteString());
+        List<Change> kept = List.copyOf(changes);
+        rpc.sendLarge(() -> {
+            List<ByteString> responses = new ArrayList<>();
+            encode(watcher, kept, responses::add);
+            return responses;
+        });
+    }
+
+    private static boolean isQuick(List<Change> changes, boolean previous) {
+        if (changes.size() > QUICK_EVENTS) return false;
+        long bytes = 0;
+        for (int i = 0; i < changes.size(); i++) bytes += changes.get(i).bytes(previous);
+        return bytes <= QUICK_BYTES;
+    }
+
+    /** Any thread. */
+    private void encode(Watcher watcher, List<Change> changes, Consumer<ByteString> responses) {
+        ByteString start = changes.get(changes.size() - 1).head(rpc::header);
+        if (watcher.id() != 0)
+            start = start.concat(
+                    WatchResponse.newBuilder().setWatchId(watcher.id()).build().toByteString());
         ByteString response = start;
         for (Change change : changes) {
             ByteString event = change.encoded(watcher.request().getPrevKv());
             if (watcher.request().getFragment()
                     && response.size() > start.size()
                     && response.size() + event.size() > Requests.MAX_BYTES) {
-                rpc.send(response.concat(FRAGMENT));
+                responses.accept(response.concat(FRAGMENT));
                 response = start;
             }
             response = response.concat(event);
         }
-        rpc.send(response);
-        if (watcher.request().getProgressNotify()) quiet.remove(watcher);
+        responses.accept(response);
     }
 
     /** As in etcd the header has no revision, so that no client takes it for progress. */

@@ -154,9 +154,7 @@ public final class Accounts {
     }
 
     private static void requireKeys(Rights rights, @Nullable Lease lease) {
-        if (lease == null || lease.keys().isEmpty()) return;
-        denyUnless(rights.covers(lease.keys().first(), lease.keys().last())
-                || lease.keys().stream().allMatch(key -> rights.covers(key, key)));
+        denyUnless(lease == null || rights.covers(lease.keys()));
     }
 
     private @Nullable Granted rights(Caller caller) {

@@ -4,6 +4,7 @@ import dev.muster.etcd.api.KeyValue;
 import dev.muster.etcd.api.LeaseGrantRequest;
 import dev.muster.etcd.api.LoadRequest;
 import dev.muster.grpc.Status;
+import java.util.List;
 
 /**
  * The latest copy of another etcd's keys. Nobody sees them before its last part has come.
@@ -44,8 +45,9 @@ public record Import(long id, long parts, boolean done, KeySpace staged) {
         }
         long highest = Math.max(grown.revision(), part.getRevision());
         for (KeyValue entry : part.getKvsList()) {
-            byte[] key = entry.getKey().toByteArray();
-            refuseIf(key.length == 0 || grown.live().containsKey(key), "has an empty or a repeated key");
+            Version version = Version.of(entry, Version.BEFORE_HISTORY);
+            refuseIf(
+                    version.key.length == 0 || grown.live().get(version.key) != null, "has an empty or a repeated key");
             refuseIf(
                     entry.getVersion() < 1
                             || entry.getCreateRevision() < 1
@@ -55,7 +57,7 @@ public record Import(long id, long parts, boolean done, KeySpace staged) {
             refuseIf(
                     entry.getLease() != 0 && !grown.leases().containsKey(entry.getLease()),
                     "has a key before its lease");
-            grown = grown.withOld(Version.of(key, entry, Version.BEFORE_HISTORY));
+            grown = grown.withOld(List.of(version));
         }
         return new Import(part.getId(), part.getPart() + 1, part.getLast(), grown.at(highest, -1));
     }

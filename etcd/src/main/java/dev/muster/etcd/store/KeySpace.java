@@ -1,8 +1,11 @@
 package dev.muster.etcd.store;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
-import org.pcollections.TreePSet;
 
 /**
  * The keys, their history and their leases at one point in the log. Immutable; a change of one key costs logarithmic time.
@@ -13,16 +16,15 @@ import org.pcollections.TreePSet;
 public record KeySpace(
         long revision,
         long compacted,
-        TreePMap<byte[], Version> live,
-        TreePMap<byte[], Version> deleted,
+        Keys live,
+        Keys deleted,
         History history,
         TreePMap<Long, Lease> leases,
         long liveBytes) {
     private static final int SHORTCUT_STEPS = 1000;
 
     public static KeySpace empty() {
-        return new KeySpace(
-                1, -1, TreePMap.empty(Span.ORDER), TreePMap.empty(Span.ORDER), new History(), TreePMap.empty(), 0);
+        return new KeySpace(1, -1, Keys.NONE, Keys.NONE, new History(), TreePMap.empty(), 0);
     }
 
     /** What counts toward the quota. */
@@ -72,61 +74,61 @@ public record KeySpace(
         return version != null ? version : deleted.get(key);
     }
 
-    /** Records a change. {@code after} has the history's next position, and {@code before} is the key's {@link #latest}. */
+    /** Records a put. {@code after} has the history's next position, and {@code before} is the key's {@link #latest}. */
     KeySpace with(Version after, @Nullable Version before) {
-        boolean existed = Version.exists(before);
-        TreePMap<Long, Lease> attached = leases;
-        long oldLease = before == null ? 0 : before.lease;
-        if (oldLease != after.lease)
-            attached = attach(attach(leases, oldLease, after.key, false), after.lease, after.key, true);
-        long freed = before != null && existed ? before.bytes() : 0;
-        History recorded = history.plus(after, before);
-        return after.isDeletion()
-                ? new KeySpace(
-                        after.modified,
-                        compacted,
-                        live.minus(after.key),
-                        deleted.plus(after.key, after),
-                        recorded,
-                        attached,
-                        liveBytes - freed)
-                : new KeySpace(
-                        after.modified,
-                        compacted,
-                        live.plus(after.key, after),
-                        before == null || existed ? deleted : deleted.minus(after.key),
-                        recorded,
-                        attached,
-                        liveBytes - freed + after.bytes());
+        List<Version> written = List.of(after);
+        TreePMap<Long, Lease> others =
+                before == null || before.lease == after.lease ? leases : attach(leases, before.lease, written, false);
+        long freed = before == null || before.isDeletion() ? 0 : before.bytes();
+        return new KeySpace(
+                after.modified,
+                compacted,
+                live.with(written),
+                before != null && before.isDeletion() ? deleted.without(written) : deleted,
+                history.plus(after, before),
+                attach(others, after.lease, written, true),
+                liveBytes - freed + after.bytes());
     }
 
-    /** Adds a key that was written before the history begins. */
-    KeySpace withOld(Version version) {
+    /** Adds keys that it does not have, given in their order, and records nothing in the history. */
+    KeySpace withOld(List<Version> sorted) {
         return new KeySpace(
                 revision,
                 compacted,
-                live.plus(version.key, version),
+                live.with(sorted),
                 deleted,
                 history,
-                attach(leases, version.lease, version.key, true),
-                liveBytes + version.bytes());
+                attachEach(sorted, true),
+                liveBytes + bytesOf(sorted));
     }
 
-    KeySpace without(Iterable<Version> doomed, long newRevision) {
-        KeySpace space = this;
-        for (Version version : doomed)
-            space = space.with(Version.deletion(version.key, newRevision, space.history.end()), version);
-        return space;
+    /** Records the deletion of live keys, which are given in their order. */
+    KeySpace without(List<Version> sorted, long newRevision) {
+        if (sorted.isEmpty()) return this;
+        List<Version> marks = new ArrayList<>(sorted.size());
+        History recorded = history;
+        for (Version doomed : sorted) {
+            Version mark = Version.deletion(doomed.key, newRevision, recorded.end());
+            marks.add(mark);
+            recorded = recorded.plus(mark, doomed);
+        }
+        return new KeySpace(
+                newRevision,
+                compacted,
+                live.without(marks),
+                deleted.with(marks),
+                recorded,
+                attachEach(sorted, false),
+                liveBytes - bytesOf(sorted));
     }
 
     KeySpace withLease(long id, long ttlSeconds, long grantIndex) {
-        return withLeases(leases.plus(id, new Lease(id, ttlSeconds, grantIndex, TreePSet.empty(Span.ORDER))));
+        return withLeases(leases.plus(id, new Lease(id, ttlSeconds, grantIndex, Keys.NONE)));
     }
 
     /** Deletes the lease's keys in one revision. */
     KeySpace withoutLease(Lease lease) {
-        return withLeases(leases.minus(lease.id()))
-                .without(lease.keys().stream().map(live::get).toList(), revision + 1);
+        return withLeases(leases.minus(lease.id())).without(lease.keys().all(), revision + 1);
     }
 
     KeySpace at(long newRevision, long newCompacted) {
@@ -138,12 +140,13 @@ public record KeySpace(
         if (lowest <= compacted) throw EtcdError.COMPACTED.exception();
         if (lowest > revision) throw EtcdError.FUTURE_REVISION.exception();
         long kept = history.positionOf(lowest);
-        TreePMap<byte[], Version> marks = deleted;
+        List<Version> marks = new ArrayList<>();
         for (long position = history.start(); position < kept; position++) {
             Version dropped = history.after(position);
-            if (dropped.isDeletion() && dropped.equals(marks.get(dropped.key))) marks = marks.minus(dropped.key);
+            if (dropped.isDeletion() && dropped.equals(deleted.get(dropped.key))) marks.add(dropped);
         }
-        return new KeySpace(revision, lowest, live, marks, history.from(kept), leases, liveBytes);
+        marks.sort(Version.BY_KEY);
+        return new KeySpace(revision, lowest, live, deleted.without(marks), history.from(kept), leases, liveBytes);
     }
 
     /** Drops the oldest history until the rest takes no more than that, or is of the present revision alone. */
@@ -160,14 +163,35 @@ public record KeySpace(
         return new KeySpace(revision, compacted, live, deleted, history, changed, liveBytes);
     }
 
-    /** An old version may name a lease that is gone. */
-    private static TreePMap<Long, Lease> attach(TreePMap<Long, Lease> leases, long id, byte[] key, boolean attached) {
+    private static long bytesOf(List<Version> versions) {
+        long bytes = 0;
+        for (Version version : versions) bytes += version.bytes();
+        return bytes;
+    }
+
+    private TreePMap<Long, Lease> attachEach(List<Version> sorted, boolean attached) {
+        Map<Long, List<Version>> byLease = new HashMap<>();
+        for (Version version : sorted) {
+            if (version.lease != 0)
+                byLease.computeIfAbsent(version.lease, first -> new ArrayList<>(1))
+                        .add(version);
+        }
+        TreePMap<Long, Lease> changed = leases;
+        for (var group : byLease.entrySet()) changed = attach(changed, group.getKey(), group.getValue(), attached);
+        return changed;
+    }
+
+    /** A lease that is being revoked is gone before its keys are. */
+    private static TreePMap<Long, Lease> attach(
+            TreePMap<Long, Lease> leases, long id, List<Version> sorted, boolean attached) {
         Lease lease = id == 0 ? null : leases.get(id);
         return lease == null
                 ? leases
                 : leases.plus(
                         id,
                         lease.withKeys(
-                                attached ? lease.keys().plus(key) : lease.keys().minus(key)));
+                                attached
+                                        ? lease.keys().with(sorted)
+                                        : lease.keys().without(sorted)));
     }
 }

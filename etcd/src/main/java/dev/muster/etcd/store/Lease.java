@@ -1,13 +1,11 @@
 package dev.muster.etcd.store;
 
-import org.pcollections.TreePSet;
-
 /**
  * A lease as every node knows it. Only the leader knows how long it has left.
  *
  * @param grantIndex tells it from an earlier lease with the same id
  */
-public record Lease(long id, long ttlSeconds, long grantIndex, TreePSet<byte[]> keys) {
+public record Lease(long id, long ttlSeconds, long grantIndex, Keys keys) {
     private static final long MIN_TTL_SECONDS = 2;
     private static final long MAX_TTL_SECONDS = 9_000_000_000L;
 
@@ -17,7 +15,7 @@ public record Lease(long id, long ttlSeconds, long grantIndex, TreePSet<byte[]> 
         return Math.max(ttlSeconds, MIN_TTL_SECONDS);
     }
 
-    Lease withKeys(TreePSet<byte[]> changed) {
+    Lease withKeys(Keys changed) {
         return new Lease(id, ttlSeconds, grantIndex, changed);
     }
 }

@@ -1,48 +1,80 @@
 package dev.muster.etcd.store;
 
+import com.google.protobuf.Message;
 import dev.muster.etcd.api.RangeRequest;
 import dev.muster.etcd.api.RangeResponse;
+import dev.muster.etcd.api.ResponseHeader;
 import dev.muster.grpc.StatusException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.TreePMap;
 
 /** Answers range requests. A page in key order costs its own size, however many keys follow it. */
 public final class Ranges {
     private static final int QUICK_KEYS = 512;
+    private static final int PART_BYTES = 256 * 1024;
 
     private Ranges() {}
 
     /** The header is left to the caller. Throws {@link StatusException} for a revision that cannot be read. */
     public static RangeResponse.Builder read(KeySpace space, RangeRequest request) {
+        RangeResponse.Builder response = RangeResponse.newBuilder();
+        return add(find(space, request, response), request, response);
+    }
+
+    /**
+     * The same answer as messages that merge into it, each built whenever it is asked for. A whole one would have the collector
+     * copy several objects for each key, while every thread of the node stands still.
+     */
+    public static List<Supplier<Message>> readInParts(KeySpace space, RangeRequest request, ResponseHeader header) {
+        RangeResponse.Builder totals = RangeResponse.newBuilder().setHeader(header);
+        List<Version> found = find(space, request, totals);
+        List<Supplier<Message>> parts = new ArrayList<>();
+        int end = 0;
+        do {
+            int start = end;
+            for (long bytes = 0; end < found.size() && bytes < PART_BYTES; end++) {
+                Version version = found.get(end);
+                bytes += version.bytes() - (request.getKeysOnly() ? version.value.length : 0);
+            }
+            List<Version> part = found.subList(start, end);
+            RangeResponse rest = start == 0 ? totals.build() : RangeResponse.getDefaultInstance();
+            parts.add(() -> add(part, request, rest.toBuilder()).build());
+        } while (end < found.size());
+        return parts;
+    }
+
+    private static RangeResponse.Builder add(
+            List<Version> versions, RangeRequest request, RangeResponse.Builder response) {
+        for (Version version : versions) response.addKvs(version.toKeyValue(!request.getKeysOnly()));
+        return response;
+    }
+
+    /** Returns what to list, and sets the count and whether there is more. */
+    private static List<Version> find(KeySpace space, RangeRequest request, RangeResponse.Builder totals) {
         long revision = space.checkReadable(request.getRevision());
         Span span = new Span(request.getKey(), request.getRangeEnd());
-        RangeResponse.Builder response = RangeResponse.newBuilder();
         if (span.single) {
             Version version = space.asOf(space.latest(span.from), revision);
-            if (version == null) return response;
-            if (!request.getCountOnly() && passes(version, request))
-                response.addKvs(version.toKeyValue(!request.getKeysOnly()));
-            return response.setCount(1);
+            if (version == null) return List.of();
+            totals.setCount(1);
+            return !request.getCountOnly() && passes(version, request) ? List.of(version) : List.of();
         }
-        TreePMap<byte[], Version> live = span.of(space.live());
-        TreePMap<byte[], Version> deleted =
-                revision == space.revision() ? TreePMap.empty(Span.ORDER) : span.of(space.deleted());
-        response.setCount(count(space, span, revision, live, deleted));
-        if (request.getCountOnly()) return response;
+        List<Version> live = space.live().in(span);
+        List<Version> deleted =
+                revision == space.revision() ? List.of() : space.deleted().in(span);
+        totals.setCount(count(space, span, revision, live, deleted));
+        if (request.getCountOnly()) return List.of();
+
         long limit = request.getLimit() > 0 ? request.getLimit() : Long.MAX_VALUE;
         boolean descending = request.getSortOrder() == RangeRequest.SortOrder.DESCEND;
         Comparator<Version> order = order(request.getSortTarget());
         List<Version> found = new ArrayList<>();
-        Merge keys = descending && order == null
-                ? new Merge(live.descendingMap(), deleted.descendingMap(), -1)
-                : new Merge(live, deleted, 1);
+        Merge keys = new Merge(live, deleted, descending && order == null);
         for (Version latest = keys.next();
                 latest != null && (order != null || found.size() <= limit);
                 latest = keys.next()) {
@@ -50,9 +82,8 @@ public final class Ranges {
             if (version != null && passes(version, request)) found.add(version);
         }
         if (order != null) found.sort(descending ? order.reversed() : order);
-        for (int i = 0; i < Math.min(limit, found.size()); i++)
-            response.addKvs(found.get(i).toKeyValue(!request.getKeysOnly()));
-        return response.setMore(found.size() > limit);
+        totals.setMore(found.size() > limit);
+        return found.size() > limit ? found.subList(0, (int) limit) : found;
     }
 
     /** Whether {@link #read} has so little to look at that an event loop may call it. */
@@ -65,8 +96,8 @@ public final class Ranges {
                 | request.getMaxCreateRevision();
         boolean page = filters == 0 && request.getSortTarget() == RangeRequest.SortTarget.KEY && request.getLimit() > 0;
         return (page && request.getLimit() <= QUICK_KEYS)
-                || new Span(request.getKey(), request.getRangeEnd())
-                                .of(space.live())
+                || space.live()
+                                .in(new Span(request.getKey(), request.getRangeEnd()))
                                 .size()
                         <= QUICK_KEYS;
     }
@@ -74,7 +105,7 @@ public final class Ranges {
     /** A checksum of all keys as they were at a readable revision. It is the same on every node. */
     public static int hash(KeySpace space, long revision) {
         CRC32C checksum = new CRC32C();
-        Merge keys = new Merge(space.live(), space.deleted(), 1);
+        Merge keys = new Merge(space.live().all(), space.deleted().all(), false);
         for (Version latest = keys.next(); latest != null; latest = keys.next()) {
             Version version = space.asOf(latest, revision);
             if (version != null) checksum.update(version.toKeyValue(true).toByteArray());
@@ -83,17 +114,12 @@ public final class Ranges {
     }
 
     /** For the past it walks whichever is shorter: the keys, or the changes since. */
-    private static long count(
-            KeySpace space,
-            Span span,
-            long revision,
-            TreePMap<byte[], Version> live,
-            TreePMap<byte[], Version> deleted) {
+    private static long count(KeySpace space, Span span, long revision, List<Version> live, List<Version> deleted) {
         if (revision == space.revision()) return live.size();
         History history = space.history();
         long since = history.positionOf(revision + 1);
         if (history.end() - since > (long) live.size() + deleted.size()) {
-            return Stream.concat(live.values().stream(), deleted.values().stream())
+            return Stream.concat(live.stream(), deleted.stream())
                     .filter(latest -> space.asOf(latest, revision) != null)
                     .count();
         }
@@ -126,37 +152,34 @@ public final class Ranges {
         };
     }
 
-    /** Walks two maps that share no key as one. */
+    /** Walks two sorted lists that share no key as one. */
     private static final class Merge {
-        private final Iterator<Version> one;
-        private final Iterator<Version> other;
-        private final int direction;
-        private @Nullable Version nextOfOne;
-        private @Nullable Version nextOfOther;
+        private final List<Version> one;
+        private final List<Version> other;
+        private final boolean descending;
+        private int takenOfOne;
+        private int takenOfOther;
 
-        Merge(Map<byte[], Version> one, Map<byte[], Version> other, int direction) {
-            this.one = one.values().iterator();
-            this.other = other.values().iterator();
-            this.direction = direction;
-            nextOfOne = take(this.one);
-            nextOfOther = take(this.other);
+        Merge(List<Version> one, List<Version> other, boolean descending) {
+            this.one = one;
+            this.other = other;
+            this.descending = descending;
         }
 
         @Nullable
         Version next() {
-            Version next = nextOfOne;
-            if (next != null
-                    && (nextOfOther == null || direction * Span.ORDER.compare(next.key, nextOfOther.key) < 0)) {
-                nextOfOne = take(one);
-            } else {
-                next = nextOfOther;
-                nextOfOther = take(other);
+            Version first = peek(one, takenOfOne);
+            Version second = peek(other, takenOfOther);
+            if (first != null && (second == null || descending == (Version.BY_KEY.compare(first, second) > 0))) {
+                takenOfOne++;
+                return first;
             }
-            return next;
+            takenOfOther++;
+            return second;
         }
 
-        private static @Nullable Version take(Iterator<Version> versions) {
-            return versions.hasNext() ? versions.next() : null;
+        private @Nullable Version peek(List<Version> versions, int taken) {
+            return taken < versions.size() ? versions.get(descending ? versions.size() - 1 - taken : taken) : null;
         }
     }
 }

@@ -29,10 +29,17 @@ final class Rights {
         return run != null && !endsBefore(run.getValue(), span.from) && Span.compareEnds(run.getValue(), span) >= 0;
     }
 
-    /** Both keys and all between them. */
-    boolean covers(byte[] first, byte[] last) {
-        Map.Entry<byte[], Span> run = runs.floorEntry(first);
-        return run != null && (run.getValue().to == null || Span.ORDER.compare(last, run.getValue().to) < 0);
+    /** Looks at one key in each run, however many there are. */
+    boolean covers(Keys keys) {
+        List<Version> all = keys.all();
+        for (int at = 0; at < all.size(); ) {
+            Version version = all.get(at);
+            Map.Entry<byte[], Span> run = runs.floorEntry(version.key);
+            if (run == null || !run.getValue().endsAfter(version)) return false;
+            byte[] end = run.getValue().to;
+            at = end == null ? all.size() : keys.rank(end);
+        }
+        return true;
     }
 
     private static boolean endsBefore(Span span, byte[] key) {

@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import java.util.Arrays;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.TreePMap;
 
 /** A set of keys, as requests name it. Keys sort as unsigned bytes. */
 public final class Span {
@@ -57,11 +56,5 @@ public final class Span {
     public static int compareEnds(Span one, Span other) {
         if (one.to == null || other.to == null) return Boolean.compare(one.to == null, other.to == null);
         return ORDER.compare(one.to, other.to);
-    }
-
-    /** Takes logarithmic time, and so does the size of the result. */
-    TreePMap<byte[], Version> of(TreePMap<byte[], Version> all) {
-        if (isEmpty()) return TreePMap.empty(ORDER);
-        return to == null ? all.tailMap(from, true) : all.subMap(from, true, to, false);
     }
 }

@@ -1,5 +1,7 @@
 package dev.muster.etcd.store;
 
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
 import dev.muster.etcd.api.Member;
 import dev.muster.etcd.format.Stored;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import org.pcollections.TreePMap;
  */
 public record State(KeySpace space, Accounts accounts, TreePMap<Long, Member> members, Alarm alarm, Import importing) {
     private static final int FORMAT_VERSION = 1;
+    private static final int BUFFER_BYTES = 64 << 10;
 
     /** The alarm NOSPACE. */
     public enum Alarm {
@@ -50,9 +53,10 @@ public record State(KeySpace space, Accounts accounts, TreePMap<Long, Member> me
         return new State(space, accounts, members, alarm, changed);
     }
 
-    void write(OutputStream out) throws IOException {
-        out.write(FORMAT_VERSION);
-        Stored.Rest.newBuilder()
+    void write(OutputStream stream) throws IOException {
+        stream.write(FORMAT_VERSION);
+        CodedOutputStream out = CodedOutputStream.newInstance(stream, BUFFER_BYTES);
+        out.writeMessageNoTag(Stored.Rest.newBuilder()
                 .setAuthEnabled(accounts.enabled())
                 .setAuthRevision(accounts.revision())
                 .addAllUsers(accounts.users().values())
@@ -63,17 +67,18 @@ public record State(KeySpace space, Accounts accounts, TreePMap<Long, Member> me
                 .setImportId(importing.id())
                 .setImportParts(importing.parts())
                 .setImportDone(importing.done())
-                .build()
-                .writeDelimitedTo(out);
+                .build());
         KeyImage.write(space, out);
         KeyImage.write(importing.staged(), out);
+        out.flush();
     }
 
-    static State read(InputStream in) throws IOException {
-        int format = in.read();
+    static State read(InputStream stream) throws IOException {
+        int format = stream.read();
         if (format != FORMAT_VERSION)
             throw new IOException("etcd data has format " + format + "; this Muster reads " + FORMAT_VERSION);
-        Stored.Rest rest = Stored.Rest.parseDelimitedFrom(in);
+        CodedInputStream in = CodedInputStream.newInstance(stream, BUFFER_BYTES);
+        Stored.Rest rest = KeyImage.next(in, Stored.Rest.parser());
         KeySpace space = KeyImage.read(in);
         return new State(
                 space,

@@ -15,7 +15,6 @@ import dev.muster.etcd.api.TxnResponse;
 import dev.muster.grpc.Status;
 import dev.muster.grpc.StatusException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -121,9 +120,7 @@ public final class Transaction {
     }
 
     private Supplier<ResponseOp> delete(DeleteRangeRequest request) {
-        Collection<Version> doomed = new Span(request.getKey(), request.getRangeEnd())
-                .of(space.live())
-                .values();
+        List<Version> doomed = space.live().in(new Span(request.getKey(), request.getRangeEnd()));
         space = space.without(doomed, initial.revision() + 1);
         long revision = space.revision();
         return () -> {
@@ -153,8 +150,7 @@ public final class Transaction {
         byte[] value = compare.getValue().toByteArray();
         Version one = span.single ? initial.live().get(span.from) : null;
         if (one != null) return holds(compare, value, one);
-        Collection<Version> versions =
-                span.single ? List.of() : span.of(initial.live()).values();
+        List<Version> versions = span.single ? List.of() : initial.live().in(span);
         walk(versions.size());
         if (!versions.isEmpty()) return versions.stream().allMatch(version -> holds(compare, value, version));
         return compare.getTarget() != Compare.CompareTarget.VALUE

@@ -3,6 +3,7 @@ package dev.muster.etcd.store;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.muster.etcd.api.KeyValue;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** What one change left under a key: a value, or the mark of a deletion. Immutable; nobody writes to its arrays. */
@@ -12,6 +13,8 @@ public final class Version {
 
     /** About what the objects around a version take. Replicas refuse writes by it: do not change it. */
     static final int OVERHEAD_BYTES = 140;
+
+    static final Comparator<Version> BY_KEY = (one, other) -> Span.ORDER.compare(one.key, other.key);
 
     private static final byte[] NOTHING = {};
 
@@ -39,15 +42,20 @@ public final class Version {
         return new Version(key, NOTHING, 0, revision, 0, 0, position);
     }
 
-    static Version of(byte[] key, KeyValue stored, long position) {
+    static Version of(KeyValue stored, long position) {
         return new Version(
-                key,
+                stored.getKey().toByteArray(),
                 stored.getValue().toByteArray(),
                 stored.getCreateRevision(),
                 stored.getModRevision(),
                 stored.getVersion(),
                 stored.getLease(),
                 position);
+    }
+
+    /** The same, with an equal key that another version holds already. */
+    Version sharing(byte[] sameKey) {
+        return new Version(sameKey, value, created, modified, number, lease, position);
     }
 
     public static boolean exists(@Nullable Version version) {

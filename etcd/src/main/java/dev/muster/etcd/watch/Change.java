@@ -2,15 +2,18 @@ package dev.muster.etcd.watch;
 
 import com.google.protobuf.ByteString;
 import dev.muster.etcd.api.Event;
+import dev.muster.etcd.api.ResponseHeader;
 import dev.muster.etcd.api.WatchResponse;
 import dev.muster.etcd.store.History;
 import dev.muster.etcd.store.Version;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One change of the history, encoded once for all the watchers of an event loop that are sent it together. */
+/** One change of the history, encoded once for all the watchers of an event loop that are sent it together. Any thread: at worst two encode it. */
 public final class Change {
     private final Version after;
     private final @Nullable Version before;
+    private @Nullable ByteString head;
     private @Nullable ByteString plain;
     private @Nullable ByteString withPrevious;
 
@@ -29,8 +32,18 @@ public final class Change {
     }
 
     /** No less than it takes in a response. */
-    long bytes(boolean previous) {
+    public long bytes(boolean previous) {
         return after.bytes() + (previous && before != null ? before.bytes() : 0);
+    }
+
+    /** A response that holds only the header of this revision. */
+    public ByteString head(LongFunction<ResponseHeader> headers) {
+        if (head == null)
+            head = WatchResponse.newBuilder()
+                    .setHeader(headers.apply(revision()))
+                    .build()
+                    .toByteString();
+        return head;
     }
 
     /** A response that holds only this event. Protobuf messages merge by concatenation. */

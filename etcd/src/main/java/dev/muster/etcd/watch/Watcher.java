@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor into the history. However far behind its reader is, it holds no events between turns of the loop. */
+/** A cursor into the history. However far behind its reader is, it holds events only while they are being dispatched. */
 public final class Watcher {
     private static final int USUAL_BATCH = 16;
     private static final int OVERHEAD_BYTES = 600;

@@ -22,8 +22,12 @@ import org.jspecify.annotations.Nullable;
  * slow, or that begins in the past, is behind: it reads the history by itself when there is room, until it is level again.
  */
 public final class Watchers implements EtcdMachine.Listener {
-    /** How many changes a turn looks at or hands out, unless one revision has more. */
+    /** How many changes a turn looks at or hands out. It takes up to twice as many to finish a revision. */
     private static final int TURN_WORK = 16_384;
+    /** Encoding that many bytes for a watcher that is behind counts as a change. */
+    private static final int WORK_BYTES = 128;
+
+    private static final long NOWHERE = -1;
 
     /** Well below the 4 MiB that gRPC clients take by default. A revision is never split for it. */
     private static final int BATCH_BYTES = 512 * 1024;
@@ -48,6 +52,9 @@ public final class Watchers implements EtcdMachine.Listener {
     private KeySpace space = KeySpace.empty();
     private @Nullable Accounts accounts;
     private long dispatched;
+    /** Where the last turn stopped inside a large revision. Until that is done, the watchers that were hit keep their batches. */
+    private long midway = NOWHERE;
+
     private int work;
     private @Nullable Change change;
 
@@ -80,7 +87,10 @@ public final class Watchers implements EtcdMachine.Listener {
         watcher.entry = index.add(watcher.span(), watcher);
         count.increment();
         roomBytes -= watcher.bytes();
-        if (watcher.next <= dispatched) {
+        if (watcher.next
+                <= (midway == NOWHERE
+                        ? dispatched
+                        : space.history().after(midway).modRevision())) {
             fallBehind(watcher);
             wake();
         }
@@ -131,10 +141,12 @@ public final class Watchers implements EtcdMachine.Listener {
             active = false;
             unread.clear();
             space = KeySpace.empty();
+            midway = NOWHERE;
+            hit.clear();
             return;
         }
         boolean level = dispatchAll();
-        catchUp();
+        if (midway == NOWHERE) catchUp();
         for (Feed feed : List.copyOf(touched)) {
             if (!feed.endTurn(dispatched)) touched.remove(feed);
         }
@@ -144,6 +156,7 @@ public final class Watchers implements EtcdMachine.Listener {
     /** The latest is read first, so that every compaction that it shows is already among the unread. */
     private boolean dispatchAll() {
         work = 0;
+        if (midway != NOWHERE && !dispatchFrom(midway)) return false;
         KeySpace latest = machine.space();
         for (KeySpace whole = unread.peek(); whole != null; whole = unread.peek()) {
             if (!dispatch(whole)) return false;
@@ -158,17 +171,24 @@ public final class Watchers implements EtcdMachine.Listener {
         space = newer;
         reviewAccounts();
         if (dispatched + 1 < space.compacted()) skipCompacted();
+        return dispatchFrom(space.history().positionOf(dispatched + 1));
+    }
+
+    private boolean dispatchFrom(long first) {
         History history = space.history();
-        long position = history.positionOf(dispatched + 1);
-        for (long first = position;
-                position < history.end() && !pausesAt(position, first, work >= TURN_WORK);
-                position++) {
+        long position = first;
+        for (; position < history.end() && !pausesAt(position, first, work >= TURN_WORK); position++) {
+            if (work >= 2 * TURN_WORK && position > first) {
+                midway = position;
+                return false;
+            }
             long at = position;
             change = null;
             work++;
             index.forEachHolding(history.after(at), watcher -> offer(watcher, history, at));
         }
         change = null;
+        midway = NOWHERE;
         dispatched = position < history.end() ? history.after(position).modRevision() - 1 : space.revision();
         hit.forEach(this::deliver);
         hit.clear();
@@ -246,6 +266,7 @@ public final class Watchers implements EtcdMachine.Listener {
             watcher.batch.add(found);
             bytes += found.bytes(watcher.request().getPrevKv());
         }
+        work += (int) (bytes / WORK_BYTES);
         watcher.behind = false;
         watcher.next = position < end ? history.after(position).modRevision() : dispatched + 1;
         if (position < end) fallBehind(watcher);
@@ -262,15 +283,22 @@ public final class Watchers implements EtcdMachine.Listener {
                 fallBehind(watcher);
                 break;
             }
-            long bytes = batch.get(from).bytes(previous);
-            for (to = from + 1; to < batch.size(); to++) {
-                bytes += batch.get(to).bytes(previous);
-                if (bytes > BATCH_BYTES
-                        && batch.get(to).revision() != batch.get(to - 1).revision()) break;
-            }
+            to = endOfResponse(batch, from, previous);
             watcher.feed.deliver(watcher, batch.subList(from, to));
         }
         watcher.clearBatch();
+    }
+
+    private static int endOfResponse(List<Change> batch, int from, boolean previous) {
+        long bytes = batch.get(from).bytes(previous);
+        for (int to = from + 1; to < batch.size(); to++) {
+            Change next = batch.get(to);
+            bytes += next.bytes(previous);
+            if (bytes <= BATCH_BYTES) continue;
+            if (next.revision() != batch.get(to - 1).revision()) return to;
+            if (next.revision() == batch.get(batch.size() - 1).revision()) break;
+        }
+        return batch.size();
     }
 
     private void fallBehind(Watcher watcher) {

@@ -2,21 +2,20 @@ package dev.muster.etcd.duty;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.etcd.store.KeySpace;
 import dev.muster.etcd.store.Lease;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
-import org.pcollections.TreePSet;
 
 class TimersTest {
     private long micros;
     private final LeaseTimers timers = new LeaseTimers(() -> micros);
 
     private void grant(long id, long ttlSeconds, long grantIndex) {
-        timers.follow(id, new Lease(id, ttlSeconds, grantIndex, TreePSet.empty(Arrays::compare)), 0);
+        timers.follow(id, new Lease(id, ttlSeconds, grantIndex, KeySpace.empty().live()), 0);
     }
 
     private List<LeaseTimers.Timer> runFor(int tenthsOfASecond) {

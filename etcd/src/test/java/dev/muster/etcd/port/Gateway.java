@@ -3,6 +3,7 @@ package dev.muster.etcd.port;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import com.google.protobuf.Message;
 import dev.muster.access.login.PasswordChecks;
 import dev.muster.consensus.LogNode;
 import dev.muster.consensus.LogOptions;
@@ -13,6 +14,11 @@ import dev.muster.etcd.rpc.Meter;
 import dev.muster.etcd.store.EtcdMachine;
 import dev.muster.etcd.store.Store;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -40,6 +46,7 @@ final class Gateway implements AutoCloseable, EtcdPort.Host {
     private final LogNode log;
     private final Duties duties;
     private final int port;
+    volatile boolean admits = true;
     final Store store;
     final EtcdPort server;
 
@@ -96,6 +103,22 @@ final class Gateway implements AutoCloseable, EtcdPort.Host {
         };
     }
 
+    /** The body of the response to one gRPC call, with its frame's header. */
+    Buffer grpc(String path, Message request) {
+        Buffer frame = Buffer.buffer()
+                .appendByte((byte) 0)
+                .appendInt(request.getSerializedSize())
+                .appendBytes(request.toByteArray());
+        var http2 = vertx.createHttpClient(
+                new HttpClientOptions().setProtocolVersion(HttpVersion.HTTP_2).setHttp2ClearTextUpgrade(false));
+        return http2.request(HttpMethod.POST, port, "127.0.0.1", path)
+                .compose(call -> call.putHeader("content-type", "application/grpc")
+                        .send(frame)
+                        .compose(HttpClientResponse::body))
+                .eventually(() -> http2.close())
+                .await();
+    }
+
     private HttpRequest request(String route, String body, String... headers) {
         String json = Pattern.compile("<(.*?)>")
                 .matcher(body.replace('\'', '"'))
@@ -107,7 +130,7 @@ final class Gateway implements AutoCloseable, EtcdPort.Host {
 
     @Override
     public boolean admit() {
-        return true;
+        return admits;
     }
 
     @Override

@@ -9,11 +9,13 @@ import static dev.muster.etcd.store.Commands.put;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import dev.muster.etcd.api.Compare;
 import dev.muster.etcd.api.KeyValue;
 import dev.muster.etcd.api.RangeRequest;
 import dev.muster.etcd.api.RangeResponse;
 import dev.muster.etcd.api.RequestOp;
+import dev.muster.etcd.api.ResponseHeader;
 import dev.muster.etcd.api.TxnRequest;
 import dev.muster.etcd.format.Stored;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -175,5 +178,53 @@ class EtcdMachineTest {
                         .getKvs(0)
                         .getModRevision())
                 .isEqualTo(2);
+    }
+
+    @Test
+    void thePartsOfARangeMergeIntoItsAnswer() throws IOException {
+        EtcdMachine machine = new EtcdMachine();
+        for (int i = 0; i < 2000; i++) apply(machine, put("k" + i, "x".repeat(300), 0));
+        RangeRequest range = RangeRequest.newBuilder()
+                .setKey(bytes("k"))
+                .setRangeEnd(bytes("l"))
+                .setLimit(1900)
+                .build();
+        ResponseHeader header = ResponseHeader.newBuilder().setRevision(7).build();
+        List<ByteString> parts = Ranges.readInParts(machine.space(), range, header).stream()
+                .map(part -> part.get().toByteString())
+                .toList();
+        assertThat(parts).hasSize(4);
+        assertThat(RangeResponse.parseFrom(ByteString.copyFrom(parts)))
+                .isEqualTo(Ranges.read(machine.space(), range).setHeader(header).build());
+    }
+
+    @Test
+    void everNewKeysAndLeasesLeaveNothingOnceCompacted() throws IOException {
+        EtcdMachine machine = new EtcdMachine();
+        for (int lease = 1; lease <= 20; lease++) {
+            apply(machine, command().setGrant(Stored.Lease.newBuilder().setId(lease)));
+            for (int i = 0; i < 200; i++) apply(machine, put(i + "/" + lease, "v", lease));
+        }
+        apply(machine, delete("1", "2"));
+        assertThat(machine.space().leases().get(3L).keys().size()).isEqualTo(89);
+        for (int lease = 1; lease <= 20; lease++)
+            apply(machine, command().setRevoke(Stored.Revoke.newBuilder().setId(lease)));
+        apply(machine, put("last", "", 0));
+        apply(machine, command().setCompact(machine.space().revision()));
+        KeySpace space = machine.space();
+        assertThat(space.leases()).isEmpty();
+        assertThat(space.deleted().all()).isEmpty();
+        assertThat(space.live().all()).hasSize(1);
+        assertThat(space.bytes()).isEqualTo("last".length() + 2 * Version.OVERHEAD_BYTES);
+    }
+
+    @Test
+    void usersAndRolesTakeEightMebibytesAtMost() throws IOException {
+        EtcdMachine machine = new EtcdMachine();
+        Function<Integer, Stored.Command.Builder> role = number ->
+                command().setAccount(Stored.AccountChange.newBuilder().setAddRole(number + "x".repeat(1 << 20)));
+        for (int i = 0; i < 7; i++) apply(machine, role.apply(i));
+        assertThatThrownBy(() -> apply(machine, role.apply(7))).hasMessageContaining("8388608 bytes in all");
+        assertThat(machine.state().accounts().roles().size()).isEqualTo(7);
     }
 }

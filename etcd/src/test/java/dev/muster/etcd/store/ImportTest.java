@@ -38,7 +38,7 @@ class ImportTest {
         apply(first, part(1, 0, false, "abandoned"));
         apply(first, part(2, 0, false, "a"));
         apply(first, part(2, 0, false, "a"));
-        assertThat(first.space().live()).isEmpty();
+        assertThat(first.space().live().all()).isEmpty();
         EtcdMachine machine = copy(first);
         assertThatThrownBy(() -> apply(machine, part(1, 1, true, "b"))).hasMessageContaining("overtaken");
         assertThatThrownBy(() -> apply(machine, part(2, 2, true, "b"))).hasMessageContaining("left out");
@@ -48,11 +48,11 @@ class ImportTest {
         assertThat(machine.space().revision())
                 .isEqualTo(machine.space().compacted())
                 .isEqualTo(91);
-        assertThat(machine.space().live().values())
+        assertThat(machine.space().live().all())
                 .extracting(Version::modRevision)
                 .containsExactly(80L, 80L);
         apply(machine, command().setRevoke(Stored.Revoke.newBuilder().setId(7)));
-        assertThat(machine.space().live()).isEmpty();
+        assertThat(machine.space().live().all()).isEmpty();
     }
 
     @Test
@@ -62,6 +62,6 @@ class ImportTest {
         apply(machine, put("mine", "1", 0));
 
         assertThatThrownBy(() -> apply(machine, part(1, 1, true, "b"))).hasMessageContaining("not empty");
-        assertThat(machine.space().live().values()).extracting(Version::key).containsExactly(bytes("mine"));
+        assertThat(machine.space().live().all()).extracting(Version::key).containsExactly(bytes("mine"));
     }
 }

@@ -215,4 +215,34 @@ class WatchersTest {
 
         assertThat(reader.received.get(past)).hasSize(40_000).isEqualTo(reader.received.get(present));
     }
+
+    @Test
+    void aLargeRevisionTakesSeveralTurnsAndAWatcherThatComesMeanwhileGetsAllOfIt() throws IOException {
+        World world = new World();
+        for (int i = 0; i < 40_000; i++) world.write(world.machine, put("k" + i, "v", 0));
+        long revision = world.machine.space().revision() + 1;
+        Reader reader = new Reader(world);
+        Watcher early = reader.watch("k", "l", revision);
+        world.write(world.machine, delete("k", "l"));
+        world.write(world.machine, put("k", "v", 0));
+        world.loop.remove().run();
+        assertThat(reader.received.get(early)).isEmpty();
+
+        Watcher late = reader.watch("k", "l", revision);
+        Watcher next = reader.watch("k", "l", revision + 1);
+        world.settle();
+        assertThat(reader.received.get(late)).hasSize(40_001).isEqualTo(reader.received.get(early));
+        assertThat(reader.received.get(next)).hasSize(1);
+    }
+
+    @Test
+    void watchersFillTheirRoomAndGiveItBack() {
+        World world = new World();
+        Reader reader = new Reader(world);
+        Watcher sample = reader.watch("k", "", 2);
+        while (world.hub.hasRoomFor(sample)) reader.watch("k", "", 2);
+        assertThat(world.count.sum()).isBetween((1L << 20) / 700, (1L << 20) / 600);
+        world.hub.close(reader);
+        assertThat(world.hub.hasRoomFor(sample)).isTrue();
+    }
 }
