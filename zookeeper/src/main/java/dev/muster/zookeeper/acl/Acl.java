@@ -11,8 +11,8 @@ import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
 import org.jspecify.annotations.Nullable;
 
-/** A znode's access control list. */
-public record Acl(List<Entry> entries) {
+/** A znode's access control list. One multi may ask tens of thousands of times, so no answer walks a long list twice. Any thread. */
+public final class Acl {
     public static final int READ = 1;
     public static final int WRITE = 2;
     public static final int CREATE = 4;
@@ -23,7 +23,40 @@ public record Acl(List<Entry> entries) {
 
     private static final int MAX_ENTRIES = 1000;
 
+    /** A list up to this long is walked each time, so that the loops do not write to one that they all read. */
+    private static final int FEW_ENTRIES = 8;
+
+    private static final int ALL = -1;
+
     public record Entry(int permissions, Identity identity) {}
+
+    private record Verdict(Object caller, int permissions) {}
+
+    private final List<Entry> entries;
+    private final int hash;
+    private final int bytes;
+    private final int grantedToAnyone;
+    private volatile @Nullable Verdict last;
+
+    public Acl(List<Entry> entries) {
+        this.entries = List.copyOf(entries);
+        hash = entries.hashCode();
+        int weight = 0;
+        int open = 0;
+        for (Entry entry : entries) {
+            Identity identity = entry.identity;
+
+            weight += 16 + identity.scheme().length() + identity.id().length();
+            if (identity.equals(Identity.ANYONE)) open |= entry.permissions;
+        }
+
+        bytes = weight;
+        grantedToAnyone = open;
+    }
+
+    public List<Entry> entries() {
+        return entries;
+    }
 
     /** As a client asks for it: checked, without repeats, and with "auth" replaced by the caller's logins. */
     public static Acl requested(@Nullable List<ACL> wire, Caller caller) throws Refusal {
@@ -37,7 +70,7 @@ public record Acl(List<Entry> entries) {
             if (named.isEmpty() || entries.size() + named.size() > MAX_ENTRIES) throw new Refusal(Code.INVALID_ACL);
             for (Identity identity : named) entries.add(new Entry(entry.permissions, identity));
         }
-        return new Acl(List.copyOf(entries));
+        return new Acl(entries);
     }
 
     /** With schemes that are unknown here too. Their entries let nobody in. */
@@ -50,20 +83,24 @@ public record Acl(List<Entry> entries) {
             // kazoo sends an empty string as null.
             entries.add(new Entry(entry.getPerms(), new Identity(id.getScheme(), Objects.toString(id.getId(), ""))));
         }
-        return new Acl(List.copyOf(entries));
+        return new Acl(entries);
     }
 
     /** Whether the caller has any of the permissions. */
     public boolean allows(Caller caller, int permissions) {
+        return (grantedToAnyone & permissions) != 0 || (grantedTo(caller) & permissions) != 0;
+    }
+
+    private int grantedTo(Caller caller) {
+        Verdict known = last;
+        if (known != null && known.caller.equals(caller.token)) return known.permissions;
+        int granted = caller.isSuper() ? ALL : 0;
         for (int i = 0; i < entries.size(); i++) {
             Entry entry = entries.get(i);
-            if ((entry.permissions & permissions) == 0) continue;
-            if (entry.identity.equals(Identity.ANYONE)) return true;
-            for (Identity client : caller.identities()) {
-                if (entry.identity.covers(client)) return true;
-            }
+            if ((entry.permissions & ~granted) != 0 && caller.answersTo(entry.identity)) granted |= entry.permissions;
         }
-        return caller.isSuper();
+        if (entries.size() > FEW_ENTRIES) last = new Verdict(caller.token, granted);
+        return granted;
     }
 
     public void require(Caller caller, int permissions) throws Refusal {
@@ -84,10 +121,16 @@ public record Acl(List<Entry> entries) {
 
     /** What it counts toward the quota, for each znode that has it. */
     public int bytes() {
-        int bytes = 0;
-        for (Entry entry : entries) {
-            bytes += 16 + entry.identity.scheme().length() + entry.identity.id().length();
-        }
         return bytes;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other || (other instanceof Acl acl && hash == acl.hash && entries.equals(acl.entries));
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
     }
 }

@@ -60,15 +60,4 @@ public record Identity(String scheme, String id) {
             return false;
         }
     }
-
-    /** Whether an ACL entry that names this one is meant for the client's. */
-    boolean covers(Identity client) {
-        if (!scheme.equals(client.scheme)) return false;
-        if (scheme.equals(IP)) {
-            Subnet subnet = Subnet.parse(id);
-            return subnet != null && subnet.contains(client.id);
-        }
-        // ZooKeeper lets the SASL user of this name pass for any other.
-        return id.equals(client.id) || (scheme.equals(SASL) && client.id.equals("super"));
-    }
 }

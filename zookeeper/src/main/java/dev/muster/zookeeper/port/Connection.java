@@ -43,6 +43,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private long deadlineNanos;
     private boolean dirty;
     private boolean stalled;
+    private boolean resting;
     private boolean finishing;
     private boolean answeringWord;
     private boolean closed;
@@ -71,6 +72,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
         input = ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(context.alloc(), input, bytes);
         loop.run(serveSoon);
+        // Nothing is taken from the input until the loop has finished its step.
+        if (loop.isMidway()) channel.channel().config().setAutoRead(false);
     }
 
     @Override
@@ -112,6 +115,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             dirty = false;
             outbox.flush();
             channel.channel().config().setAutoRead(!stalled);
+            if (outbox.needsRest() && !resting) rest();
             if (input.isReadable() && !finishing) {
                 input.discardSomeReadBytes();
             } else {
@@ -127,6 +131,15 @@ final class Connection extends ChannelInboundHandlerAdapter {
             logger.error("Cannot serve the ZooKeeper client {}", client, e);
             close();
         }
+    }
+
+    private void rest() {
+        resting = true;
+        loop.later(() -> {
+            resting = false;
+            outbox.rested();
+            serveSoon();
+        });
     }
 
     /** Returns false if it has to wait for room rather than for more bytes. */

@@ -119,6 +119,7 @@ final class Conversation {
     private void logIn(Request request) {
         try {
             reply(request, Code.OK, request.op == Op.AUTH ? login.auth(request.body()) : login.sasl(request.body()));
+            hear();
         } catch (IOException e) {
             shared.warn("The ZooKeeper client " + connection.client.getAddress().getHostAddress()
                     + " failed to authenticate");
@@ -187,6 +188,8 @@ final class Conversation {
         if (!established && step.code() != Code.CONNECTION_LOSS) {
             established = step.code() == Code.OK;
             send(greeting.answer(established));
+            // The leader takes only a few resumes in a row for a sign of life.
+            if (greeting.resumes) hear();
             if (!established) connection.finish();
         } else if (step.isFenced()) {
             close();
@@ -221,7 +224,9 @@ final class Conversation {
         loop.requests.add(request.op, code);
         loop.meter.answered(latencyNanos);
         connection.meter.answered(latencyNanos);
-        send(new Answer(request.xid, loop.view().zxid(), code, body, request.frame.length));
+        Answer answer = new Answer(request.xid, loop.view().zxid(), code, body, request.frame.length);
+        send(answer);
+        for (Body part : answer.rest()) connection.outbox.send(part);
     }
 
     private void send(Body frame) {

@@ -11,8 +11,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Carries the log's steps to one event loop, and wakes it only when somebody there is waiting. */
@@ -70,17 +70,17 @@ final class Feed implements TreeMachine.Follower {
         return size.get() > 0 || skippedTo.get() != null;
     }
 
-    /** Gives the loop the steps that are here now. */
-    void drain(Consumer<Step> follower) {
+    /** Gives the loop the steps that are here now, until it says no to any more. Returns whether it had them all. */
+    boolean drain(Predicate<Step> follower) {
         Tree skipped = skippedTo.get();
         long last = published.getAsLong();
         for (Queued next = steps.peek(); next != null && next.number <= last; next = steps.peek()) {
             steps.remove();
             size.decrementAndGet();
-            follower.accept(next.step);
+            if (!follower.test(next.step)) return false;
         }
         // Nothing is queued while steps are being skipped, so the queue is empty now.
-        if (skipped != null) follower.accept(Step.jumpTo(requireNonNull(skippedTo.getAndSet(null))));
+        return skipped == null || follower.test(Step.jumpTo(requireNonNull(skippedTo.getAndSet(null))));
     }
 
     /** The loop says whether it has any watch. */

@@ -8,6 +8,7 @@ import dev.muster.zookeeper.tree.Tree;
 import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;
@@ -24,7 +25,8 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Consumer;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,11 @@ import org.jspecify.annotations.Nullable;
 final class Loop extends VerticleBase {
     private static final int ACCEPT_BACKLOG = 4096;
     private static final int LONGEST_TICK_MS = 250;
+    private static final int CHANGES_PER_LOOK = 64;
+    private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    /** A pass that has lasted this long goes to its end, or large steps without end would leave the sessions unserved. */
+    private static final long SLICED_PASS_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private static final int STOP_POLL_MS = 20;
     private static final int STOP_POLLS = 100;
 
@@ -46,13 +53,19 @@ final class Loop extends VerticleBase {
 
     private final FourLetterWords words;
     private final Feed feed;
-    private final Consumer<Step> follower = this::follow;
+    private final Predicate<Step> follower = this::follow;
     private final Set<Connection> connections = new HashSet<>();
     private final Map<Long, Conversation> byHolder = new HashMap<>();
     /** Those of connections that have closed, until what was last heard of them is on its way to the leader. */
     private final List<Lease> parting = new ArrayList<>();
 
     private final Queue<Connection> dirty = new ArrayDeque<>();
+    /** They wait only while it is {@link #midway}. */
+    private final Queue<Runnable> tasks = new ArrayDeque<>();
+    /** Whether the watches of a step are taking several turns to fire. Nobody is answered until they have. */
+    private boolean midway;
+
+    private long passNanos;
     private Tree view;
     private long nowNanos = System.nanoTime();
     private boolean stopping;
@@ -142,6 +155,15 @@ final class Loop extends VerticleBase {
         }
     }
 
+    /** As {@link #execute}, but on the loop, which sees to its sockets first. */
+    void later(Runnable task) {
+        afterSockets(() -> run(task));
+    }
+
+    private void afterSockets(Runnable task) {
+        var unused = ((ContextInternal) context).nettyEventLoop().schedule(() -> submit(task), 0, TimeUnit.NANOSECONDS);
+    }
+
     /** Any thread. */
     void wake() {
         feed.wake();
@@ -154,14 +176,32 @@ final class Loop extends VerticleBase {
 
     /** One pass: follows the log, does the task, and writes once to each connection that has something. */
     void run(Runnable task) {
+        tasks.add(task);
+        if (midway) return;
         nowNanos = System.nanoTime();
-        feed.drain(follower);
-        task.run();
+        passNanos = nowNanos;
+        finishPass();
+    }
+
+    private void goOn(Step step, @Nullable Conversation author, int from) {
+        nowNanos = System.nanoTime();
+        midway = false;
+        if (fire(step, author, from)) finishPass();
+    }
+
+    boolean isMidway() {
+        return midway;
+    }
+
+    private void finishPass() {
+        if (!feed.drain(follower)) return;
+        for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) task.run();
         for (Connection next = dirty.poll(); next != null; next = dirty.poll()) next.serve();
         feed.setWatched(watches.count() > 0);
     }
 
-    private void follow(Step step) {
+    /** Returns whether the step is done. If not, {@link #goOn} follows. */
+    private boolean follow(Step step) {
         Conversation author = byHolder.get(step.author());
         if (author != null) author.beforeOwnStep();
         view = step.tree();
@@ -173,10 +213,27 @@ final class Loop extends VerticleBase {
             Conversation ousted = byHolder.get(step.ousted());
             if (ousted != null) ousted.close();
         }
-        if (watches.count() > 0) {
-            for (Change change : step.changes()) watches.fire(change, view.zxid());
+        return fire(step, author, 0);
+    }
+
+    private boolean fire(Step step, @Nullable Conversation author, int from) {
+        List<Change> changes = step.changes();
+        for (int next = from; next < changes.size() && watches.count() > 0; next++) {
+            if (next > from && next % CHANGES_PER_LOOK == 0 && isSliceOver()) {
+                midway = true;
+                int stoppedAt = next;
+                afterSockets(() -> goOn(step, author, stoppedAt));
+                return false;
+            }
+            watches.fire(changes.get(next), view.zxid());
         }
         if (author != null) author.afterOwnStep(step);
+        return true;
+    }
+
+    private boolean isSliceOver() {
+        long now = System.nanoTime();
+        return now - nowNanos > SLICE_NANOS && now - passNanos < SLICED_PASS_NANOS;
     }
 
     private void tick(Renewal renewal) {

@@ -22,6 +22,9 @@ final class Outbox {
     static final int MAX_REPLY_BYTES = 64 << 20;
 
     private static final int WRITE_BYTES = 64 << 10;
+    /** After that much in large writes, the loop sees to its other sockets. */
+    private static final int TURN_BYTES = 256 << 10;
+
     private static final long MAX_WAITING_BYTES = 64 << 20;
 
     private final ChannelHandlerContext channel;
@@ -30,6 +33,7 @@ final class Outbox {
     private final Deque<Body> waiting = new ArrayDeque<>(2);
     private @Nullable ByteBuf buffer;
     private long waitingBytes;
+    private int turnBytes;
     /** What the first waiting frame came to when it last found no room, so that it is not encoded in vain again. */
     private int wantedBytes;
 
@@ -46,7 +50,7 @@ final class Outbox {
         this.backlog = backlog;
     }
 
-    /** The body writes a whole frame, with its length. */
+    /** The body writes a frame with its length, or the next part of one. */
     void send(Body frame) {
         if (failure != null || (waiting.isEmpty() && encode(frame)) || !hold(frame.weight())) return;
         waiting.add(frame);
@@ -66,8 +70,10 @@ final class Outbox {
 
     /** Returns false if the frame has to wait. */
     private boolean encode(Body frame) {
-        if (failure != null || !channel.channel().isWritable() || (wantedBytes > 0 && !large.hasRoom(wantedBytes)))
-            return false;
+        if (failure != null
+                || needsRest()
+                || !channel.channel().isWritable()
+                || (wantedBytes > 0 && !large.hasRoom(wantedBytes))) return false;
         wantedBytes = 0;
         if (buffer == null) buffer = channel.alloc().ioBuffer(512, MAX_REPLY_BYTES + WRITE_BYTES);
         ByteBuf into = buffer;
@@ -93,6 +99,7 @@ final class Outbox {
             return false;
         }
         buffer = null;
+        turnBytes += ending.readableBytes();
         channel.writeAndFlush(ending).addListener(sent -> large.give(bytes));
         return true;
     }
@@ -115,6 +122,15 @@ final class Outbox {
         int bytes = full.capacity();
         ChannelFuture written = channel.writeAndFlush(full);
         if (!written.isDone() && hold(bytes)) written.addListener(sent -> backlog.give(bytes));
+    }
+
+    /** Whether it encodes nothing more before {@link #rested}. */
+    boolean needsRest() {
+        return turnBytes >= TURN_BYTES;
+    }
+
+    void rested() {
+        turnBytes = 0;
     }
 
     /** Whether frames are waiting, so that no more requests should be read. */

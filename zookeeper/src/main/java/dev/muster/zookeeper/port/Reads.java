@@ -46,6 +46,8 @@ final class Reads {
     /** What ZooKeeper puts in an event that is made up on reconnecting. */
     private static final long NO_ZXID = -1;
 
+    private static final int STAT_BYTES = 68;
+
     private final long session;
     private final Watches watches;
     private final Watcher watcher;
@@ -110,6 +112,10 @@ final class Reads {
     private Body data(GetDataRequest request, Znode root, Caller caller) throws Refusal {
         Znode node = readable(root, request.getPath(), caller);
         if (request.getWatch()) watches.add(watcher, request.getPath(), Watches.DATA);
+        return data(node);
+    }
+
+    private static Body data(Znode node) {
         return Body.of(new GetDataResponse(node.data(), node.stat()));
     }
 
@@ -126,10 +132,8 @@ final class Reads {
     private Body children(int op, GetChildrenRequest request, Znode root, Caller caller) throws Refusal {
         Znode node = readable(root, request.getPath(), caller);
         if (request.getWatch()) watches.add(watcher, request.getPath(), Watches.CHILDREN);
-        return out -> {
-            listings.write(node.children(), out);
-            if (op == Op.GET_CHILDREN_2) out.write(node.stat());
-        };
+        Parts list = listings.of(node.children());
+        return op == Op.GET_CHILDREN ? list : Parts.joining(List.of(list, Parts.of(Body.of(node.stat()), STAT_BYTES)));
     }
 
     private static Body acl(Znode node, Caller caller) throws Refusal {
@@ -140,21 +144,33 @@ final class Reads {
 
     /** Each step fails alone, and none sets a watch. */
     private Body multiRead(JuteInput in, Znode root, Caller caller) throws IOException {
-        List<Body> results = new ArrayList<>();
+        List<Parts> results = new ArrayList<>();
+        long bytes = 0;
         for (int op = Steps.next(in); op != Steps.END; op = Steps.next(in)) {
             if (op != Op.GET_DATA && op != Op.GET_CHILDREN) throw new Refusal(Code.MARSHALLING);
             String path = in.read(new GetDataRequest()).getPath();
-            try {
-                results.add(Steps.result(
-                        op,
-                        op == Op.GET_DATA
-                                ? data(new GetDataRequest(path, false), root, caller)
-                                : children(op, new GetChildrenRequest(path, false), root, caller)));
-            } catch (Refusal refusal) {
-                results.add(Steps.error(Refusal.codeOf(refusal)));
-            }
+            // What no reply can hold closes the connection, so the remaining steps need no answer.
+            if (bytes > Outbox.MAX_REPLY_BYTES) continue;
+            Parts result = step(op, path, root, caller);
+            results.add(result);
+            bytes += result.bytes();
         }
-        return Steps.all(results);
+        results.add(Parts.of(Steps.LAST, Steps.HEADER_BYTES));
+        return Parts.joining(results);
+    }
+
+    private Parts step(int op, @Nullable String path, Znode root, Caller caller) {
+        try {
+            Znode node = readable(root, path, caller);
+            if (op == Op.GET_DATA)
+                return Parts.of(
+                        Steps.result(op, data(node)),
+                        (long) Steps.HEADER_BYTES + Integer.BYTES + node.dataLength() + STAT_BYTES);
+            return Parts.joining(
+                    List.of(Parts.of(Steps.result(op, Body.NONE), Steps.HEADER_BYTES), listings.of(node.children())));
+        } catch (Refusal refusal) {
+            return Parts.of(Steps.error(Refusal.codeOf(refusal)), Steps.HEADER_BYTES + Integer.BYTES);
+        }
     }
 
     private Body ephemerals(@Nullable String prefix, Tree tree) throws Refusal {

@@ -1,6 +1,7 @@
 package dev.muster.zookeeper.port;
 
 import dev.muster.zookeeper.acl.Acl;
+import dev.muster.zookeeper.acl.Caller;
 import dev.muster.zookeeper.tree.Change;
 import dev.muster.zookeeper.wire.Body;
 import dev.muster.zookeeper.wire.JuteOutput;
@@ -30,6 +31,11 @@ final class Watcher {
     private final Login login;
     private final Meter loopMeter;
     private @Nullable Event last;
+
+    // The ACL of the last event, and whom it was asked about. The changes of one step mostly have the same.
+    private @Nullable Acl judged;
+    private @Nullable Caller judgedFor;
+    private boolean readable;
 
     /** Encoded once, when the first watcher is told. */
     static final class Event {
@@ -69,10 +75,20 @@ final class Watcher {
     void tell(Event event) {
         if (event == last || connection.isClosed()) return;
         last = event;
-        if (!event.change.acl().allows(login.caller(), Acl.READ)) return;
+        if (!mayRead(event.change.acl())) return;
         loopMeter.sent();
         connection.meter.sent();
         connection.outbox.send(event.frame());
         connection.serveSoon();
+    }
+
+    private boolean mayRead(Acl acl) {
+        Caller caller = login.caller();
+        if (!acl.equals(judged) || !caller.equals(judgedFor)) {
+            judged = acl;
+            judgedFor = caller;
+            readable = acl.allows(caller, Acl.READ);
+        }
+        return readable;
     }
 }

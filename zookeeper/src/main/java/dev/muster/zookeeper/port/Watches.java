@@ -114,9 +114,11 @@ final class Watches {
         if (watchers == null) return;
         for (Iterator<Watcher> each = watchers.iterator(); each.hasNext(); ) {
             Watcher watcher = each.next();
-            if (!has(watcher, watched, kinds)) continue;
+            int fired = requireNonNull(watcher.kinds.get(watched)) & kinds;
+            if (fired == 0) continue;
             watcher.tell(event);
-            if (clear(watcher, watched, kinds & (DATA | CHILDREN))) each.remove();
+            int spent = fired & (DATA | CHILDREN);
+            if (spent != 0 && clear(watcher, watched, spent)) each.remove();
         }
         if (watchers.isEmpty()) byPath.remove(watched);
     }

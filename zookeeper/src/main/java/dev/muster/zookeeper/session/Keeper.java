@@ -40,7 +40,10 @@ public final class Keeper {
 
     private static final int MAX_PROPOSALS = 1000;
 
-    private record Timer(long holder, long deadlineMs) {}
+    /** A client logs in only after it has resumed, so resuming alone must not keep a session for ever. */
+    private static final int MAX_UNHEARD_RESUMES = 3;
+
+    private record Timer(long holder, long deadlineMs, int unheardResumes) {}
 
     private final CoordinationLog log;
     private final TreeMachine machine;
@@ -123,19 +126,31 @@ public final class Keeper {
         for (Map.Entry<Long, Session> entry : tree.sessions().entrySet()) {
             Session session = entry.getValue();
             Timer timer = timers.get(entry.getKey());
-            if (timer == null || timer.holder != session.holder()) {
+            if (timer == null || isRestarted(timer, session)) {
                 long graceMs = Math.min(LONGEST_GRACE_MS, session.timeoutMs() / 10);
-                timers.put(entry.getKey(), new Timer(session.holder(), clockMs + session.timeoutMs() + graceMs));
+                timers.put(
+                        entry.getKey(),
+                        new Timer(
+                                session.holder(),
+                                clockMs + session.timeoutMs() + graceMs,
+                                timer == null ? 0 : Math.min(timer.unheardResumes + 1, MAX_UNHEARD_RESUMES)));
             } else if (clockMs >= timer.deadlineMs && proposed++ < MAX_PROPOSALS) {
                 propose(Command.newBuilder()
                         .setSession(entry.getKey())
-                        .setHolder(timer.holder)
+                        .setHolder(session.holder())
                         .setExpire(true)
                         .build());
             }
         }
         if (timers.size() > tree.sessions().size())
             timers.keySet().removeIf(id -> !tree.sessions().containsKey(id));
+    }
+
+    /** Only a client that was let in can have made ephemeral nodes, and its node counts on each resume to keep its locks. */
+    private static boolean isRestarted(Timer timer, Session session) {
+        return timer.holder != session.holder()
+                && (timer.unheardResumes < MAX_UNHEARD_RESUMES
+                        || !session.ephemerals().isEmpty());
     }
 
     /** A sweep that finds much goes on in the next round. */

@@ -7,6 +7,7 @@ import dev.muster.zookeeper.wire.Body;
 import dev.muster.zookeeper.wire.Code;
 import dev.muster.zookeeper.wire.Refusal;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ import org.pcollections.TreePSet;
 final class Draft {
     /** An entry in the index of ephemeral or sweepable nodes, besides its path. */
     private static final int INDEX_BYTES = 80;
+
+    /** Copying that many siblings costs about as much as deleting one. */
+    private static final int COPIES_PER_DELETION = 32;
 
     private final long timeMs;
     private final List<Change> changes = new ArrayList<>(2);
@@ -94,7 +98,41 @@ final class Draft {
     void endSession(long id) throws Refusal {
         Session ended = requireNonNull(sessions.get(id));
         sessions = sessions.minus(id);
-        for (String path : ended.ephemerals()) delete(path);
+        String parentPath = Paths.ROOT;
+        List<String> siblings = new ArrayList<>();
+        for (String path : ended.ephemerals()) {
+            String above = Paths.parentOf(path);
+            if (!above.equals(parentPath)) {
+                deleteAll(parentPath, siblings);
+                siblings.clear();
+                parentPath = above;
+            }
+            siblings.add(path);
+        }
+        deleteAll(parentPath, siblings);
+    }
+
+    /** Does what deleting them one by one does, in one pass if they are many. The paths are sorted. */
+    private void deleteAll(String parentPath, List<String> paths) throws Refusal {
+        Znode parent = root.require(parentPath);
+        // The usage of a quota, and the quota itself, may change with each deletion.
+        if (paths.size() <= 1 + parent.children().count() / COPIES_PER_DELETION || Quotas.areInUse(root)) {
+            for (String path : paths) delete(path);
+            return;
+        }
+        Change fewer = new Change(Change.Type.CHILDREN, parentPath, parent.acl());
+        List<Znode> kept = new ArrayList<>();
+        Iterator<Znode> children = parent.children().all().iterator();
+        for (String path : paths) {
+            String name = Paths.nameOf(path);
+            Znode child = children.next();
+            for (; !child.name().equals(name); child = children.next()) kept.add(child);
+            count(path, child, false);
+            changes.add(new Change(Change.Type.DELETED, path, child.acl()));
+            changes.add(fewer);
+        }
+        children.forEachRemaining(kept::add);
+        edit(parentPath, was -> was.withChildren(Children.of(kept), zxid, was.creates()));
     }
 
     Znode create(String path, byte @Nullable [] data, Acl acl, long owner) throws Refusal {

@@ -2,6 +2,7 @@ package dev.muster.zookeeper.tree;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -152,7 +153,8 @@ final class Page {
         if (at > 0 && pages[at - 1].width() + below.width() <= FANOUT / 2) {
             return branch(splice(pages, at - 1, 2, new Page[] {pages[at - 1].joined(below)}));
         }
-        return branch(splice(pages, at, 1, new Page[] {below}));
+        Page[] copied = splice(pages, at, 1, new Page[] {below});
+        return name.equals(firsts[at]) ? branch(copied) : new Page(NO_NODES, NO_HASHES, firsts, copied);
     }
 
     private Page[] halves() {
@@ -182,5 +184,11 @@ final class Page {
         for (int i = at + 1; i < nodes.length && found.size() < limit; i++) found.add(nodes[i]);
         for (int i = Math.max(at, 0); i < pages.length && found.size() < limit; i++)
             pages[i].collect(after, limit, found);
+    }
+
+    /** In order, the branches just above the leaves; or this page, if it is a leaf. */
+    void forEachLow(Consumer<Page> action) {
+        if (isLeaf() || pages[0].isLeaf()) action.accept(this);
+        else for (Page page : pages) page.forEachLow(action);
     }
 }

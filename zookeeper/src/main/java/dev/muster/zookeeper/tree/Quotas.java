@@ -1,9 +1,14 @@
 package dev.muster.zookeeper.tree;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.muster.zookeeper.wire.Code;
 import dev.muster.zookeeper.wire.Refusal;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +21,21 @@ final class Quotas {
     /** Limits are four numbers; more than this is something else, and not worth parsing at each write. */
     private static final int MAX_LIMITS_BYTES = 1024;
 
+    /** Limits read like "count=5,bytes=-1=;byteHardLimit=100". One that is negative, absent or garbled is none. */
+    private static final Pattern LIMIT =
+            Pattern.compile("(?:\\A|[,;])(count|bytes|countHardLimit|byteHardLimit)=(\\d{1,18}+)=*+(?=[,;]|\\z)");
+
     private Quotas() {}
+
+    /** Whether any quota may be set. */
+    static boolean areInUse(Znode root) {
+        Znode system = requireNonNull(root.children().get("zookeeper"));
+        return requireNonNull(system.children().get("quota")).children().count() > 0;
+    }
 
     /** The longest part of the path that has limits, or null. */
     private static @Nullable String governing(Znode root, String path) {
+        if (!areInUse(root)) return null;
         Znode mirror = root.find(Paths.QUOTA);
         int governed = 0;
         for (int from = 1; mirror != null && mirror.children().count() > 0 && from < path.length(); ) {
@@ -51,7 +67,9 @@ final class Quotas {
         if (top == null) return;
         byte[] data = draft.root().require(Paths.QUOTA + top + "/" + LIMITS).data();
         if (data == null || data.length > MAX_LIMITS_BYTES) return;
-        String limits = new String(data, UTF_8);
+        Map<String, Long> limits = new HashMap<>();
+        for (Matcher found = LIMIT.matcher(new String(data, UTF_8)); found.find(); )
+            limits.putIfAbsent(found.group(1), Long.valueOf(found.group(2)));
         Znode node = draft.root().find(top);
         long count = nodes <= 0 ? -1 : nodes + (node == null ? 0L : node.subtreeCount());
         long size = bytes == 0 ? -1 : bytes + (node == null ? 0 : node.subtreeBytes());
@@ -62,13 +80,7 @@ final class Quotas {
         if (hard && enforce) throw new Refusal(Code.QUOTA_EXCEEDED);
     }
 
-    /** The limits read like "count=5,bytes=-1=;byteHardLimit=100". One that is negative, absent or garbled is none. */
-    private static boolean exceeds(long usage, String limits, String key) {
-        for (String pair : limits.split("[,;]", 0)) {
-            String[] sides = pair.split("=", 0);
-            if (sides.length == 2 && sides[0].equals(key) && sides[1].matches("\\d{1,18}"))
-                return usage > Long.parseLong(sides[1]);
-        }
-        return false;
+    private static boolean exceeds(long usage, Map<String, Long> limits, String key) {
+        return usage > limits.getOrDefault(key, Long.MAX_VALUE);
     }
 }

@@ -147,7 +147,7 @@ final class TreeImage {
             for (int left = in.readInt32(); left > 0; left--) {
                 entries.add(new Acl.Entry(in.readInt32(), new Identity(in.readString(), in.readString())));
             }
-            acls.add(shared.share(new Acl(List.copyOf(entries))));
+            acls.add(shared.share(new Acl(entries)));
         }
         return new Znode(
                 name,

@@ -37,7 +37,12 @@ public final class JuteOutput implements OutputArchive {
     }
 
     public void endFrame(int start) {
-        buffer.setInt(start, buffer.writerIndex() - start - Integer.BYTES);
+        endFrame(start, 0);
+    }
+
+    /** For a frame of which that many bytes are still to come. */
+    public void endFrame(int start, int following) {
+        buffer.setInt(start, buffer.writerIndex() - start - Integer.BYTES + following);
     }
 
     /** For what is encoded already. */

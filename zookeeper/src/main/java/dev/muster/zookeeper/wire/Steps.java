@@ -10,6 +10,11 @@ public final class Steps {
     /** In place of an opcode, after the last step. */
     public static final int END = Integer.MIN_VALUE;
 
+    /** Of the header before each step and after the last. */
+    public static final int HEADER_BYTES = 9;
+
+    public static final Body LAST = out -> out.write(new MultiHeader(Steps.ERROR, true, -1));
+
     private static final int ERROR = -1;
 
     private Steps() {}
@@ -33,7 +38,7 @@ public final class Steps {
             @Override
             public void writeTo(JuteOutput out) throws IOException {
                 for (Body step : steps) step.writeTo(out);
-                out.write(new MultiHeader(ERROR, true, -1));
+                LAST.writeTo(out);
             }
 
             @Override

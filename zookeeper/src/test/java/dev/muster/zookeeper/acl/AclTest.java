@@ -7,6 +7,7 @@ import dev.muster.zookeeper.wire.Refusal;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.zookeeper.data.ACL;
@@ -86,7 +87,11 @@ class AclTest {
         for (String scheme : List.of("ip", "x509", "sasl", "digest")) {
             Identity named = new Identity(scheme, id);
             boolean valid = named.isValid();
-            assertThat(valid || !named.covers(new Identity("ip", "127.0.0.1"))).isTrue();
+            assertThat(valid
+                            || !Caller.NOBODY
+                                    .with(new Identity("ip", "127.0.0.1"))
+                                    .answersTo(named))
+                    .isTrue();
         }
     }
 
@@ -104,5 +109,24 @@ class AclTest {
         assertThat(acl.allows(Caller.NOBODY.with(new Identity("sasl", "CN=app")), Acl.READ))
                 .isFalse();
         assertThat(acl.allows(caller, Acl.WRITE)).isTrue();
+    }
+
+    @Test
+    void aLongListAnswersEachCallerForItself() {
+        Acl acl = new Acl(IntStream.range(0, 1000)
+                .mapToObj(user -> new Acl.Entry(user % 2 == 0 ? Acl.READ : Acl.WRITE, new Identity("sasl", "u" + user)))
+                .toList());
+        Caller reader = Caller.NOBODY.with(new Identity("sasl", "u998"));
+        for (int again = 0; again < 2; again++) {
+            assertThat(acl.allows(reader, Acl.READ)).isTrue();
+            assertThat(acl.allows(reader, Acl.WRITE)).isFalse();
+            assertThat(acl.allows(reader.with(new Identity("sasl", "u999")), Acl.WRITE))
+                    .isTrue();
+            assertThat(acl.allows(Caller.NOBODY, Acl.READ)).isFalse();
+            assertThat(acl.allows(Caller.NOBODY.with(new Identity("sasl", "super")), Acl.WRITE))
+                    .isTrue();
+            assertThat(acl.allows(Caller.NOBODY.with(new Identity("sasl", "super")), Acl.ADMIN))
+                    .isFalse();
+        }
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.zookeeper.wire.Body;
+import dev.muster.zookeeper.wire.JuteInput;
 import dev.muster.zookeeper.wire.Load;
 import dev.muster.zookeeper.wire.Op;
 import dev.muster.zookeeper.wire.Steps;
@@ -16,10 +17,12 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.proto.AddWatchRequest;
 import org.apache.zookeeper.proto.ConnectResponse;
 import org.apache.zookeeper.proto.CreateRequest;
 import org.apache.zookeeper.proto.DeleteRequest;
 import org.apache.zookeeper.proto.ExistsRequest;
+import org.apache.zookeeper.proto.ExistsResponse;
 import org.apache.zookeeper.proto.GetChildren2Response;
 import org.apache.zookeeper.proto.GetChildrenRequest;
 import org.apache.zookeeper.proto.GetChildrenResponse;
@@ -234,5 +237,68 @@ class ProtocolTest {
             new DataOutputStream(other.socket.getOutputStream()).writeInt(length);
             assertThat(other.isClosedByServer()).isTrue();
         }
+    }
+
+    private static List<String> fill(RawClient client, String parent, int flags) throws IOException {
+        List<String> names = new ArrayList<>();
+        for (int multi = 0; multi < 4; multi++) {
+            List<Body> creates = new ArrayList<>();
+            for (int i = 0; i < 5000; i++) {
+                names.add("\u4e2d-a-child-of-many-" + (100_000 + names.size()));
+                creates.add(Steps.result(
+                        Op.CREATE, Body.of(create(parent + "/" + names.get(names.size() - 1), 0, flags))));
+            }
+            assertThat(client.send(1, Op.MULTI, Steps.all(creates)).reply().code())
+                    .isZero();
+        }
+        return names;
+    }
+
+    @Test
+    void repliesThatLeaveInPartsArriveWholeAndInOrder() throws IOException {
+        RawClient client = sessionWith("/parts", 300_000, 0);
+        List<String> names = fill(client, "/parts", 0);
+        GetChildrenRequest request = new GetChildrenRequest("/parts", false);
+        client.send(2, Op.GET_CHILDREN_2, request)
+                .send(
+                        3,
+                        Op.MULTI_READ,
+                        Steps.all(List.of(
+                                Steps.result(Op.GET_DATA, Body.of(request)),
+                                Steps.result(Op.GET_DATA, Body.of(new GetDataRequest("/absent", false))),
+                                Steps.result(Op.GET_CHILDREN, Body.of(request)))))
+                .send(4, Op.PING, Body.NONE);
+
+        GetChildren2Response list = client.reply().body().read(new GetChildren2Response());
+        assertThat(list.getChildren()).isEqualTo(names);
+        assertThat(list.getStat().getNumChildren()).isEqualTo(names.size());
+        JuteInput steps = client.reply().body();
+        assertThat(Steps.next(steps)).isEqualTo(Op.GET_DATA);
+        assertThat(steps.read(new GetDataResponse()).getData().length).isEqualTo(300_000);
+        assertThat(Steps.next(steps)).isEqualTo(-1);
+        assertThat(steps.readInt("code")).isEqualTo(-101);
+        assertThat(Steps.next(steps)).isEqualTo(Op.GET_CHILDREN);
+        assertThat(steps.read(new GetChildrenResponse()).getChildren()).isEqualTo(names);
+        assertThat(Steps.next(steps)).isEqualTo(Steps.END);
+        assertThat(steps.hasMore()).isFalse();
+        assertThat(client.reply().xid()).isEqualTo(4);
+    }
+
+    @Test
+    void allEventsOfALargeStepComeBeforeAnyReplyThatShowsIt() throws IOException {
+        RawClient watcher = sessionWith("/crowd", 0, 0);
+        RawClient owner = server.session();
+        int nodes = fill(owner, "/crowd", 1).size();
+        watcher.send(1, Op.ADD_WATCH, new AddWatchRequest("/crowd", 1)).reply();
+        owner.send(2, Op.CLOSE_SESSION, Body.NONE).flush();
+        int events = 0;
+        for (int left = nodes; left > 0; ) {
+            RawClient.Reply reply = watcher.send(2, Op.EXISTS, new ExistsRequest("/crowd", false))
+                    .reply();
+            for (; reply.xid() == -1; reply = watcher.reply()) events++;
+            left = reply.body().read(new ExistsResponse()).getStat().getNumChildren();
+            assertThat(events).isEqualTo(nodes - left);
+        }
+        assertThat(owner.reply().xid()).isEqualTo(2);
     }
 }

@@ -188,4 +188,19 @@ class KeeperTest {
         assertThat(new org.apache.zookeeper.server.quorum.flexible.QuorumMaj(properties).getVotingMembers())
                 .containsOnlyKeys(1L);
     }
+
+    @Test
+    void resumingAloneKeepsOnlyASessionThatIsHeardOfOrHasNodes() {
+        for (long session = 1; session <= 3; session++) driver.open(session);
+        driver.write(2, Op.CREATE, Driver.create("/lock", "", 1));
+        Renewal renewal = new Renewal(log, driver.machine, Runnable::run);
+        for (long holder = 10; holder < 100; holder++) {
+            for (long session = 1; session <= 3; session++) driver.resume(session, holder);
+            Lease admitted = new Lease(3, 4000, nowNanos);
+            admitted.hear();
+            renewal.renew(List.of(admitted), nowNanos);
+            pass(100);
+        }
+        assertThat(driver.machine.tree().sessions().keySet()).containsExactly(2L, 3L);
+    }
 }

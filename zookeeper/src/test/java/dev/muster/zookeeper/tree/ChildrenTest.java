@@ -37,6 +37,9 @@ class ChildrenTest {
                     .isEqualTo(model.tailMap("5", false).values().stream()
                             .limit(70)
                             .toList());
+            assertThat(children.runs()).flatMap(Children.Run::nodes).isEqualTo(children.all());
+            assertThat(children.nameBytes())
+                    .isEqualTo(String.join("", model.keySet()).length());
             assertThat(children.dataBytes())
                     .isEqualTo(
                             model.values().stream().mapToLong(Znode::dataLength).sum());

@@ -11,6 +11,7 @@ import dev.muster.zookeeper.wire.Body;
 import dev.muster.zookeeper.wire.Code;
 import dev.muster.zookeeper.wire.Load;
 import dev.muster.zookeeper.wire.Op;
+import dev.muster.zookeeper.wire.Steps;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -190,5 +191,35 @@ class TreeMachineTest {
         assertThat(driver.find("/queue/n0000000041").czxid()).isGreaterThan(3L << 32);
         assertThat(driver.write(1, Op.LOAD, new Load(true, 0, List.of())).code())
                 .isEqualTo(Code.NOT_EMPTY);
+    }
+
+    @Test
+    void closingASessionWithManyNodesDoesWhatDeletingEachWould() throws IOException {
+        create("/a", "", 0);
+        create("/a/5x", "", 0);
+        for (int i = 0; i < 300; i++) {
+            for (String parent : List.of("/", "/a/", "/a/5x/")) create(parent + i, "data", i % 7 == 0 ? 0 : 1);
+        }
+        Driver oneByOne = driver.restored();
+        List<Body> deletes = driver.machine.tree().sessions().get(1L).ephemerals().stream()
+                .map(path -> Steps.result(Op.DELETE, Body.of(new DeleteRequest(path, -1))))
+                .toList();
+        Step deleted = oneByOne.write(1, Op.MULTI, Steps.all(deletes));
+        Step closed = driver.write(1, Op.CLOSE_SESSION, Body.NONE);
+
+        assertThat(closed.changes()).hasSize(2 * 3 * 257).isEqualTo(deleted.changes());
+        assertThat(closed.tree().bytes()).isEqualTo(deleted.tree().bytes());
+        assertThat(closed.tree().ephemerals()).isZero();
+        for (String parent : List.of("/", "/a", "/a/5x")) {
+            assertThat(driver.find(parent).stat())
+                    .isEqualTo(oneByOne.find(parent).stat());
+            assertThat(driver.find(parent).subtreeBytes())
+                    .isEqualTo(oneByOne.find(parent).subtreeBytes());
+            assertThat(driver.find(parent).children().all())
+                    .map(Znode::name)
+                    .isEqualTo(oneByOne.find(parent).children().all().stream()
+                            .map(Znode::name)
+                            .toList());
+        }
     }
 }
