@@ -87,10 +87,9 @@ public final class Watchers implements EtcdMachine.Listener {
         watcher.entry = index.add(watcher.span(), watcher);
         count.increment();
         roomBytes -= watcher.bytes();
-        if (watcher.next
-                <= (midway == NOWHERE
-                        ? dispatched
-                        : space.history().after(midway).modRevision())) {
+        long begun =
+                midway == NOWHERE ? dispatched : space.history().after(midway).modRevision();
+        if (watcher.next <= begun) {
             fallBehind(watcher);
             wake();
         }
