@@ -24,14 +24,8 @@ public final class PrivateFile {
 
     private PrivateFile() {}
 
-    /** For a file in a node's data folder. Root may run a command for a node that runs as another user. */
-    public static void saveForNode(Path file, String text) throws IOException {
-        save(
-                file,
-                () -> new ByteArrayInputStream(text.getBytes(UTF_8)),
-                written -> System.getProperty("user.name", "").equals("root")
-                        ? Files.setOwner(written, Files.getOwner(requireNonNull(written.getParent())))
-                        : written);
+    public static Content text(String text) {
+        return () -> new ByteArrayInputStream(text.getBytes(UTF_8));
     }
 
     /** A file that exists is replaced, unless the content or its check fails. Returns what the check found. */

@@ -165,7 +165,7 @@ public final class Administrator implements AutoCloseable {
     /** A generated password is on disk before its hash is stored, so it cannot be lost. */
     private String password() throws IOException {
         if (given != null) return given;
-        if (PasswordFiles.read(candidate).isEmpty()) PasswordFiles.write(candidate, Passwords.generate());
+        if (PasswordFiles.read(candidate).isEmpty()) files.write(candidate, Passwords.generate());
         return PasswordFiles.read(candidate);
     }
 

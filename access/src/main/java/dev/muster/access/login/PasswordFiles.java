@@ -45,7 +45,12 @@ public record PasswordFiles(Path folder) {
         }
     }
 
-    static void write(Path file, String secret) throws IOException {
-        PrivateFile.saveForNode(file, secret + "\n");
+    void write(Path file, String secret) throws IOException {
+        // Root may run the command for a node that runs as another user.
+        boolean root = System.getProperty("user.name", "").equals("root");
+        PrivateFile.save(
+                file,
+                PrivateFile.text(secret + "\n"),
+                written -> root ? Files.setOwner(written, Files.getOwner(folder)) : written);
     }
 }

@@ -64,7 +64,10 @@ public final class DataFolder implements AutoCloseable {
 
     PeerSecret ownSecretOrCreate() throws IOException {
         if (ownSecret(path).isEmpty())
-            PrivateFile.saveForNode(path.resolve(SECRET_FILE), UUID.randomUUID().toString());
+            PrivateFile.save(
+                    path.resolve(SECRET_FILE),
+                    PrivateFile.text(UUID.randomUUID().toString()),
+                    written -> true);
         return ownSecret(path).orElseThrow();
     }
 
