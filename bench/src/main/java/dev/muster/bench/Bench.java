@@ -1,21 +1,16 @@
 package dev.muster.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
-import dev.muster.bench.etcd.EtcdRows;
 import dev.muster.bench.measure.Row;
 import dev.muster.bench.measure.Suite;
-import dev.muster.bench.nacos.AccessRows;
-import dev.muster.bench.nacos.AdminCalls;
-import dev.muster.bench.nacos.DatabaseRows;
-import dev.muster.bench.nacos.MusterSide;
-import dev.muster.bench.nacos.NacosRows;
-import dev.muster.bench.nacos.NacosSide;
-import dev.muster.bench.nacos.Scale;
 import dev.muster.bench.nacos.SdkClients;
+import dev.muster.bench.report.Docs;
+import dev.muster.bench.report.Results;
+import dev.muster.bench.report.Table;
 import dev.muster.bench.servers.Shell;
 import dev.muster.bench.servers.Side;
-import dev.muster.bench.zookeeper.ZooKeeperRows;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.NetworkInterface;
@@ -24,10 +19,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.logging.LogManager;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -40,50 +33,66 @@ import picocli.CommandLine.Parameters;
         name = "bench/run",
         description = "Runs a peer and Muster on the same load in turn. JAVA_OPTS goes to Muster's JVM.",
         sortOptions = false,
-        showDefaultValues = true,
         usageHelpWidth = 110)
 public final class Bench implements Callable<Integer> {
-    private static final String SCALE = "scale";
-    private static final String ADMIN = "admin";
-    private static final Set<String> USUAL_GROUPS =
-            NacosRows.all().stream().map(Row::group).collect(Collectors.toUnmodifiableSet());
+    private static final String ALL = "all";
 
     private final Path root = Path.of(System.getProperty("bench.root", "."));
-    private final DatabaseRows databaseRows = new DatabaseRows();
+    private final long startNanos = System.nanoTime();
 
     enum Only {
         PEER,
         MUSTER
     }
 
-    @Parameters(paramLabel = "NACOS_FOLDER", description = "An unpacked Nacos distribution. It is only read.")
-    @Nullable
-    Path nacosFolder;
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NACOS_FOLDER",
+            description = "An unpacked Nacos distribution, for the rows beside it. It is only read.")
+    Path nacosFolder = Path.of("nacos");
 
-    @Option(names = "--rows", split = ",", paramLabel = "NAME", description = "Rows or groups, as listed below.")
-    List<String> names = List.of("one-node");
+    @Option(
+            names = "--rows",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Rows or suites, as listed below. By default `all`, which takes over an hour.")
+    List<String> names = List.of(ALL);
+
+    @Option(
+            names = "--write",
+            description = "After each row, merge it into bench/results.tsv and redraw docs/performance.md and .svg.")
+    boolean write;
+
+    @Option(names = "--resume", description = "Leave out the rows whose figures are all in bench/results.tsv.")
+    boolean resume;
+
+    @Option(names = "--render", description = "Only redraw the docs from bench/results.tsv.")
+    boolean render;
 
     @Option(names = "--only", paramLabel = "peer|muster", description = "Run one side.")
     @Nullable
     Only only;
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Rounds for each row and side.")
-    int rounds = 3;
+    @Option(names = "--no-variants", description = "Leave out Nacos with no delays, Muster on ZAB and the like.")
+    boolean noVariants;
 
-    @Option(names = "--warm", paramLabel = "SECONDS", description = "The cap on each row's warm-up.")
-    int warmCapSeconds = 60;
+    @Option(names = "--rounds", paramLabel = "N", description = "By default 3, or 1 for a row that takes minutes.")
+    @Nullable
+    Integer rounds;
 
-    @Option(names = "--seconds", paramLabel = "SECONDS", description = "Measuring time of a round.")
-    int measureSeconds = 10;
+    @Option(names = "--warm", paramLabel = "SECONDS", description = "The cap on a warm-up. Each row has its own.")
+    @Nullable
+    Integer warmCapSeconds;
 
-    @Option(names = "--no-lowered", description = "Leave out Nacos with its delays lowered.")
-    boolean noLowered;
+    @Option(names = "--seconds", paramLabel = "SECONDS", description = "A round's measuring time. So has each row.")
+    @Nullable
+    Integer measureSeconds;
 
-    @Option(names = "--scale-percent", paramLabel = "N", description = "The size that `scale` grows to.")
+    @Option(names = "--scale-percent", paramLabel = "N", description = "Resizes `scale`, `crowds` and `mixed`.")
     int scalePercent = 100;
 
-    @Option(names = "--muster", paramLabel = "FOLDER", description = "An unpacked Muster package.")
-    Path musterFolder = root.resolve("server/target/muster-0.2.0");
+    @Option(names = "--muster", paramLabel = "FOLDER", description = "An unpacked package, in place of the build's.")
+    Path musterFolder = Path.of(System.getProperty("bench.package", "."));
 
     @Option(names = "--keep", description = "Keep the homes and logs. They are always kept after a failure.")
     boolean keep;
@@ -119,132 +128,112 @@ public final class Bench implements Callable<Integer> {
     /** Exits with 1 if an operation failed on either side; a missed target is no failure. */
     @Override
     public Integer call() throws Exception {
-        Path folder = Objects.requireNonNull(nacosFolder).toAbsolutePath();
-        check(folder);
+        checkOptions();
+        List<Suite> suites = suites();
+        var docs = new Docs(root, suites);
+        // A damaged page shows now, and not after the first row.
+        if (write || render) docs.render();
+        if (render) return 0;
+        Results known = resume ? docs.results() : new Results();
+        checkMachine(suites, known);
+
         Path work = Files.createTempDirectory(root.resolve("bench/target"), "run-");
         SdkClients.configure(work.resolve("sdk"));
-        var report = new Report();
-        var runner = new Runner(work, report);
-        try {
-            for (Suite suite : suites(folder)) compare(runner, report, suite);
-            if (names.contains(ADMIN))
-                AdminCalls.run(
-                        runner.activate(new MusterSide(musterFolder, "-Xmx2g"), 1)
-                                .node(0),
-                        System.out);
-            if (names.contains(SCALE)) {
-                Side side = only == Only.PEER ? new NacosSide(folder, false) : new MusterSide(musterFolder, "-Xmx1g");
-                new Scale(runner.activate(side, 1), scalePercent, measureSeconds).run(System.out);
+        System.out.printf(
+                "%d cores, Java %s. `*` marks a server that was still warming.%n",
+                Runtime.getRuntime().availableProcessors(), System.getProperty("java.version"));
+        var runner = new Runner(work);
+        var taken = new Results();
+        for (Suite suite : suites) {
+            List<Row> rows = chosen(suite, known);
+            try {
+                for (Row row : rows) taken.merge(run(runner, suite, row, docs));
+            } finally {
+                runner.stopServers();
             }
-        } finally {
-            runner.stop();
-            databaseRows.close();
+            if (!rows.isEmpty()) System.out.printf("%n## %s%n%n%s", suite.title(), Table.of(suite, taken));
         }
-        if (keep || report.anyFailures()) {
-            System.err.println("Homes and logs are in " + work);
-        } else {
-            Shell.run("rm", "-rf", work.toString());
-        }
-        return report.anyFailures() ? 1 : 0;
+        if (keep || taken.anyFailures()) System.err.println("Homes and logs are in " + work);
+        else Shell.run("rm", "-rf", work.toString());
+        return taken.anyFailures() ? 1 : 0;
     }
 
-    private List<Suite> suites(Path nacosHome) {
-        Side nacos = new NacosSide(nacosHome, false);
-        Side lowered = new NacosSide(nacosHome, true);
-        Side muster = new MusterSide(musterFolder, "");
-        return List.of(
-                new Suite(NacosRows.all(), nacos, lowered, muster),
-                new Suite(
-                        databaseRows.all(),
-                        databaseRows.side(nacos, nacosHome),
-                        null,
-                        databaseRows.side(muster, musterFolder)),
-                AccessRows.suite(muster, false),
-                AccessRows.suite(muster, true),
-                EtcdRows.suite(musterFolder),
-                ZooKeeperRows.suite(musterFolder),
-                ZooKeeperRows.engines(musterFolder));
+    private Results run(Runner runner, Suite suite, Row row, Docs docs) throws IOException {
+        long start = System.nanoTime();
+        Results results = runner.run(
+                row, suite.nodes(), sides(suite, row), row.effort().with(rounds, warmCapSeconds, measureSeconds));
+        long end = System.nanoTime();
+        System.err.printf(
+                "%s took %.0f s; %.1f minutes so far%n", row.id(), (end - start) / 1e9, (end - startNanos) / 60e9);
+        if (write) {
+            docs.save(results);
+            docs.render();
+        }
+        return results;
     }
 
-    private void compare(Runner runner, Report report, Suite suite) {
-        Side lowered = suite.lowered();
-        Side variant = suite.variant();
-        List<Row> rows = suite.rows().stream()
-                .filter(row -> names.stream().anyMatch(name -> selects(name, row)))
+    private List<Suite> suites() {
+        return Suites.all(nacosFolder.toAbsolutePath(), musterFolder.toAbsolutePath(), scalePercent);
+    }
+
+    private List<Row> chosen(Suite suite, Results known) {
+        return suite.rows().stream()
+                .filter(row -> names.stream().anyMatch(name -> selects(name, suite, row)))
+                // This also leaves out a row that none of the chosen sides runs.
+                .filter(row -> !known.covers(row, sides(suite, row)))
                 .toList();
-        for (Row row : rows) {
-            List<Side> sides = new ArrayList<>();
-            if (only != Only.MUSTER) {
-                sides.add(suite.peer());
-                if (lowered != null && row.timers() && !noLowered) sides.add(lowered);
-            }
-            if (only != Only.PEER) {
-                sides.add(suite.muster());
-                if (variant != null) sides.add(variant);
-            }
-            runner.run(row, sides, rounds, warmCapSeconds, measureSeconds);
-        }
-        if (!rows.isEmpty()) {
-            System.out.printf(
-                    "%d cores, Java %s; rounds: %d of %d s, after a warm-up of at most %d s.%n%n%s%n",
-                    Runtime.getRuntime().availableProcessors(),
-                    System.getProperty("java.version"),
-                    rounds,
-                    measureSeconds,
-                    warmCapSeconds,
-                    report.table(rows, suite.peer(), lowered, suite.muster()));
-            if (variant != null) System.out.println(report.table(rows, suite.peer(), lowered, variant));
-        }
     }
 
-    private void check(Path folder) throws IOException {
+    private static boolean selects(String name, Suite suite, Row row) {
+        return List.of(ALL, suite.name(), row.id()).contains(name);
+    }
+
+    private List<Side> sides(Suite suite, Row row) {
+        long each = noVariants ? 1 : Long.MAX_VALUE;
+        List<Side> sides = new ArrayList<>();
+        if (only != Only.MUSTER) suite.peers(row).stream().limit(each).forEach(sides::add);
+        if (only != Only.PEER) suite.musters(row).stream().limit(each).forEach(sides::add);
+        return sides;
+    }
+
+    private void checkOptions() {
+        require(
+                Stream.of(rounds, warmCapSeconds, measureSeconds, scalePercent)
+                        .filter(Objects::nonNull)
+                        .allMatch(value -> value > 0),
+                "--rounds, --seconds, --warm and --scale-percent must be at least 1.");
+        require(scalePercent == 100 || !(write || render), "The docs show full sizes: leave out --scale-percent.");
         for (String name : names) {
             require(
-                    name.equals(SCALE) || name.equals(ADMIN) || allRows().anyMatch(row -> selects(name, row)),
-                    "No row or group is called " + name + "; --help lists them.");
+                    suites().stream()
+                            .anyMatch(suite -> suite.rows().stream().anyMatch(row -> selects(name, suite, row))),
+                    "No row or suite is called " + name + "; --help lists them.");
         }
-        require(
-                rounds > 0 && measureSeconds > 0 && warmCapSeconds > 0 && scalePercent > 0,
-                "--rounds, --seconds, --warm and --scale-percent must be at least 1.");
-        require(
-                only == Only.MUSTER || Files.exists(folder.resolve("target/nacos-server.jar")),
-                folder + " is no Nacos distribution: it lacks target/nacos-server.jar.");
-        require(
-                only == Only.PEER || Files.exists(musterFolder.resolve("bin/muster")),
-                musterFolder + " is no Muster package: it lacks bin/muster.");
+    }
+
+    private void checkMachine(List<Suite> suites, Results known) throws IOException {
         require(
                 NetworkInterface.networkInterfaces()
                         .allMatch(each -> each.getName().equals("lo")),
                 "Start the benchmark with bench/run, which gives it a network of its own.");
-    }
-
-    private static void require(boolean condition, String problem) {
-        if (!condition) {
-            throw new IllegalArgumentException(problem);
+        require(
+                only == Only.PEER || Files.exists(musterFolder.resolve("bin/muster")),
+                musterFolder + " is no Muster package: it lacks bin/muster.");
+        for (Suite suite : suites) {
+            for (Row row : chosen(suite, known)) {
+                for (Side side : sides(suite, row)) side.checkPresent();
+            }
         }
     }
 
-    private Stream<Row> allRows() {
-        return suites(root).stream().flatMap(suite -> suite.rows().stream());
-    }
-
-    private static boolean selects(String name, Row row) {
-        return name.equals(row.id()) || groups(row).contains(name);
-    }
-
-    /** Only the rows beside a plain Nacos belong to a size; the others run when they are asked for. */
-    private static List<String> groups(Row row) {
-        return !USUAL_GROUPS.contains(row.group())
-                ? List.of(row.group())
-                : List.of(row.group(), row.nodes() == 1 ? "one-node" : "three-nodes");
+    private static void require(boolean condition, String problem) {
+        if (!condition) throw new IllegalArgumentException(problem);
     }
 
     private String catalogue() {
-        return allRows()
-                .map(row -> String.format("  %-26s%s%n", row.id(), String.join(", ", groups(row))))
-                .collect(Collectors.joining(
-                        "",
-                        "\nRows and their groups:\n",
-                        "  scale (Muster alone, with a 1 GB heap)\n  admin (Muster alone: each admin call at scale)"));
+        return suites().stream()
+                .map(suite -> "  " + suite.name() + ": "
+                        + suite.rows().stream().map(Row::id).collect(joining(", ")))
+                .collect(joining("\n", "\nSuites and their rows:\n", ""));
     }
 }

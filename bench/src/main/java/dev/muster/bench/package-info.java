@@ -1,4 +1,4 @@
-/** The benchmark's command line, its runner and its report. */
+/** The benchmark's command line, its runner and its list of suites. */
 @NullMarked
 package dev.muster.bench;
 

@@ -3,12 +3,19 @@ package dev.muster.bench.etcd;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import dev.muster.bench.etcd.Connection.Method;
+import dev.muster.bench.measure.Values;
+import dev.muster.bench.measure.Workers;
+import dev.muster.bench.servers.Await;
 import dev.muster.bench.servers.Node;
 import dev.muster.etcd.api.Acknowledgement;
 import dev.muster.etcd.api.PutRequest;
 import dev.muster.etcd.api.PutResponse;
+import dev.muster.etcd.api.RangeRequest;
 import dev.muster.etcd.api.RangeResponse;
+import dev.muster.etcd.api.RequestOp;
+import dev.muster.etcd.api.SnapshotResponse;
 import dev.muster.etcd.api.StatusResponse;
+import dev.muster.etcd.api.TxnRequest;
 import dev.muster.etcd.api.TxnResponse;
 import dev.muster.etcd.api.WatchResponse;
 import io.netty.channel.EventLoopGroup;
@@ -16,7 +23,6 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import java.io.IOException;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -28,18 +34,25 @@ final class Client implements AutoCloseable {
     static final Method<TxnResponse> TXN = Method.of("KV/Txn", TxnResponse.parser(), true);
     static final Method<Acknowledgement> COMPACT = Method.of("KV/Compact", Acknowledgement.parser(), true);
     static final Method<StatusResponse> STATUS = Method.of("Maintenance/Status", StatusResponse.parser(), true);
+    static final Method<SnapshotResponse> SNAPSHOT =
+            Method.of("Maintenance/Snapshot", SnapshotResponse.parser(), false);
     static final Method<WatchResponse> WATCH = Method.of("Watch/Watch", WatchResponse.parser(), false);
 
-    private static final int VALUE_BYTES = 256;
-    private static final int PATIENCE_SECONDS = 120;
+    private static final int KEYS_PER_TXN = 100;
+    private static final int WRITERS = 4;
 
     private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final List<Connection> connections;
 
     Client(List<Node> nodes, int connectionsToEach) {
-        connections = IntStream.range(0, nodes.size() * connectionsToEach)
-                .mapToObj(i -> new Connection(loop, nodes.get(i % nodes.size())))
-                .toList();
+        this(IntStream.range(0, nodes.size() * connectionsToEach)
+                .mapToObj(i -> nodes.get(i % nodes.size()).port())
+                .toList());
+    }
+
+    /** With a connection for each entry. */
+    Client(List<Integer> ports) {
+        connections = ports.stream().map(port -> new Connection(loop, port)).toList();
     }
 
     /** Keys sort as their numbers do, up to 8,999,999. */
@@ -48,9 +61,7 @@ final class Client implements AutoCloseable {
     }
 
     static ByteString value(int number) {
-        byte[] value = new byte[VALUE_BYTES];
-        new SplittableRandom(number).nextBytes(value);
-        return ByteString.copyFrom(value);
+        return ByteString.copyFrom(Values.of(number));
     }
 
     static PutRequest put(int number) {
@@ -76,11 +87,32 @@ final class Client implements AutoCloseable {
     }
 
     <R> R call(int connection, Method<R> method, MessageLite request) {
-        return await(start(connection, method, request));
+        return Await.result(start(connection, method, request));
     }
 
-    static <R> R await(CompletableFuture<R> result) {
-        return result.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+    /** Blocks, and gives the bytes of all the replies. */
+    long weigh(int connection, Method<?> method, MessageLite request) {
+        var bytes = new CompletableFuture<Long>();
+        onLoop(() -> connection(connection).weigh(method, request, bytes));
+        return Await.result(bytes);
+    }
+
+    /** Writes the keys from 0 to before that number. */
+    void fill(int keys) {
+        Workers.once(WRITERS, writer -> {
+            for (int from = writer * KEYS_PER_TXN; from < keys; from += WRITERS * KEYS_PER_TXN) {
+                TxnRequest.Builder txn = TxnRequest.newBuilder();
+                for (int key = from; key < Math.min(keys, from + KEYS_PER_TXN); key++)
+                    txn.addSuccess(RequestOp.newBuilder().setRequestPut(put(key)));
+                call(writer, TXN, txn.build());
+            }
+            return true;
+        });
+    }
+
+    /** Of the key with that number and all behind it. */
+    static RangeRequest.Builder rangeFrom(int number) {
+        return RangeRequest.newBuilder().setKey(key(number)).setRangeEnd(ByteString.copyFromUtf8("/bench0"));
     }
 
     @Override

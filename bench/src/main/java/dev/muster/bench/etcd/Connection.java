@@ -20,7 +20,9 @@ import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.util.AsciiString;
 import io.netty.util.collection.IntObjectHashMap;
+import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,7 @@ final class Connection extends Http2FrameAdapter {
     private static final int PREFIX_BYTES = 5;
     private static final AsciiString STATUS = AsciiString.cached("grpc-status");
 
-    private final IntObjectHashMap<Call<?>> calls = new IntObjectHashMap<>();
+    private final IntObjectHashMap<Receiver> calls = new IntObjectHashMap<>();
     private final Http2ConnectionHandler codec;
     private final ChannelHandlerContext context;
     private boolean flushing;
@@ -51,7 +53,7 @@ final class Connection extends Http2FrameAdapter {
         }
     }
 
-    Connection(EventLoopGroup loop, Node node) {
+    Connection(EventLoopGroup loop, int port) {
         codec = new Http2ConnectionHandlerBuilder()
                 .server(false)
                 .validateHeaders(false)
@@ -63,7 +65,7 @@ final class Connection extends Http2FrameAdapter {
                 .group(loop)
                 .channel(NioSocketChannel.class)
                 .handler(codec)
-                .connect(Node.HOST, node.port())
+                .connect(Node.HOST, port)
                 .syncUninterruptibly()
                 .channel()
                 .pipeline()
@@ -74,19 +76,41 @@ final class Connection extends Http2FrameAdapter {
     }
 
     /** A unary call ends in exactly one of the two. A stream gives any number of replies, and fails when it ends. */
-    @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the connection, which ends every call.
     <R> void call(Method<R> method, MessageLite request, Consumer<R> replies, Consumer<String> failure) {
+        send(method, request, method.unary, new Call<>(method, replies, failure));
+    }
+
+    /** Only counts the bytes of the replies: holding tens of megabytes would leave the benchmark collecting garbage. */
+    void weigh(Method<?> method, MessageLite request, CompletableFuture<Long> bytes) {
+        send(method, request, true, new Receiver() {
+            private long count;
+
+            @Override
+            public void take(ByteBuf data) {
+                count += data.readableBytes();
+            }
+
+            @Override
+            public void end(@Nullable String problem) {
+                if (problem == null) bytes.complete(count);
+                else bytes.completeExceptionally(new IOException(problem));
+            }
+        });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the connection, which ends every call.
+    private void send(Method<?> method, MessageLite request, boolean last, Receiver receiver) {
         if (!context.channel().isActive()) {
-            failure.accept("the connection is closed");
+            receiver.end("the connection is closed");
             return;
         }
         byte[] message = request.toByteArray();
         ByteBuf frame = context.alloc().buffer(PREFIX_BYTES + message.length);
         frame.writeByte(0).writeInt(message.length).writeBytes(message);
         int id = codec.connection().local().incrementAndGetNextStreamId();
-        calls.put(id, new Call<>(method, replies, failure));
+        calls.put(id, receiver);
         codec.encoder().writeHeaders(context, id, method.headers, 0, false, context.newPromise());
-        codec.encoder().writeData(context, id, frame, 0, method.unary, context.newPromise());
+        codec.encoder().writeData(context, id, frame, 0, last, context.newPromise());
         if (flushing) return;
         flushing = true;
         context.executor().execute(() -> {
@@ -106,7 +130,7 @@ final class Connection extends Http2FrameAdapter {
     @Override
     public int onDataRead(ChannelHandlerContext ctx, int id, ByteBuf data, int padding, boolean last) {
         int bytes = data.readableBytes() + padding;
-        Call<?> call = calls.get(id);
+        Receiver call = calls.get(id);
         if (call != null) call.take(data);
         return bytes;
     }
@@ -135,11 +159,17 @@ final class Connection extends Http2FrameAdapter {
     }
 
     private void end(int id, @Nullable String problem) {
-        Call<?> call = calls.remove(id);
+        Receiver call = calls.remove(id);
         if (call != null) call.end(problem);
     }
 
-    private static final class Call<R> {
+    private interface Receiver {
+        void take(ByteBuf data);
+
+        void end(@Nullable String problem);
+    }
+
+    private static final class Call<R> implements Receiver {
         private final Method<R> method;
         private final Consumer<R> replies;
         private final Consumer<String> failure;
@@ -152,7 +182,8 @@ final class Connection extends Http2FrameAdapter {
             this.failure = failure;
         }
 
-        void take(ByteBuf data) {
+        @Override
+        public void take(ByteBuf data) {
             arrived.writeBytes(data);
             while (arrived.readableBytes() >= PREFIX_BYTES) {
                 int length = arrived.getInt(arrived.readerIndex() + 1);
@@ -170,7 +201,8 @@ final class Connection extends Http2FrameAdapter {
             }
         }
 
-        void end(@Nullable String problem) {
+        @Override
+        public void end(@Nullable String problem) {
             if (problem == null && reply != null) replies.accept(reply);
             else failure.accept(problem == null ? "the call ended with no reply" : problem);
         }

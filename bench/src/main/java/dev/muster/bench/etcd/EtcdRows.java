@@ -1,68 +1,90 @@
 package dev.muster.bench.etcd;
 
+import dev.muster.bench.measure.ClosedLoop;
+import dev.muster.bench.measure.ClosedLoop.Level;
+import dev.muster.bench.measure.Effort;
+import dev.muster.bench.measure.Failover;
+import dev.muster.bench.measure.Fanout;
 import dev.muster.bench.measure.Metric;
 import dev.muster.bench.measure.Row;
+import dev.muster.bench.measure.Sample;
 import dev.muster.bench.measure.Suite;
 import dev.muster.bench.measure.Unit;
+import dev.muster.bench.servers.Deployment;
+import dev.muster.bench.servers.Node;
+import dev.muster.bench.servers.Side;
+import dev.muster.etcd.api.Nothing;
+import dev.muster.etcd.api.StatusResponse;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The rows beside the {@code etcd} on the path, and their targets. */
 public final class EtcdRows {
-    private static final String GROUP = "etcd";
+    private static final Side PEER = new EtcdSide("etcd", List.of("etcd"));
 
     private EtcdRows() {}
 
-    public static Suite suite(Path musterFolder) {
-        String launcher = musterFolder.toAbsolutePath().resolve("bin/muster").toString();
-        List<Metric> watchers = List.of(
-                new Metric("Three nodes: CPU for each of 1,000 watchers", Unit.MICROS, Unit.PER_SECOND, 2),
-                new Metric("Three nodes: one change to the last of them, p50", Unit.MILLIS, null, Metric.NO_TARGET));
-        List<Metric> failover = List.of(new Metric("Leader killed to next write", Unit.MILLIS, null, 2));
+    /** The kill comes last, as it leaves a cold node. */
+    public static Suite speed(Path muster) {
+        List<Row> rows = List.of(
+                puts("etcd-put", Effort.of(60, 2), ClosedLoop.USUAL).withVariants(),
+                gets("etcd-get", Effort.of(15, 2), ClosedLoop.USUAL),
+                Row.of(
+                        "etcd-watchers",
+                        Effort.of(10, 2),
+                        Fanout.metrics("A change to 1,000 watchers", 2),
+                        Watchers::measure),
+                puts("etcd-put-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
+                gets("etcd-get-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
+                Row.of(
+                        "etcd-leader-killed",
+                        Effort.ROUNDS,
+                        Metric.of("Leader killed to next write", Unit.MILLIS).target(2),
+                        (servers, timing) -> leaderKilled(servers)));
+        List<Side> musters =
+                List.of(side("Muster on Raft", muster), side("Muster on ZAB", muster, "--set", "muster.consensus=zab"));
+        return new Suite("etcd", "Three nodes beside etcd", 3, List.of(PEER), musters, rows);
+    }
+
+    public static Suite size(Path muster) {
+        List<Row> rows = List.of(ManyKeys.row("etcd-100k", 100_000), ManyKeys.row("etcd-1m", 1_000_000));
         return new Suite(
-                List.of(
-                        new Row("etcd-put", GROUP, 3, false, throughput("put"), Throughput::puts),
-                        new Row("etcd-get", GROUP, 3, false, throughput("linearizable get"), Throughput::gets),
-                        new Row(
-                                "etcd-watchers",
-                                GROUP,
-                                3,
-                                false,
-                                watchers,
-                                (servers, timing) -> new Watchers().measure(servers, timing)),
-                        new Row(
-                                "etcd-leader-killed",
-                                GROUP,
-                                3,
-                                false,
-                                failover,
-                                (servers, timing) -> List.of(Failover.leaderKilled(servers))),
-                        manyKeys("etcd-100k-keys", 100_000),
-                        manyKeys("etcd-1m-keys", 1_000_000)),
-                new EtcdSide("etcd", List.of("etcd")),
-                null,
-                new EtcdSide("Muster", List.of(launcher, "etcd")));
+                "etcd-size", "One large node beside etcd", 1, List.of(PEER), List.of(side("Muster", muster)), rows);
     }
 
-    private static List<Metric> throughput(String call) {
-        return Throughput.IN_FLIGHT.stream()
-                .map(inFlight -> new Metric(
-                        "Three nodes: " + call + ", " + inFlight + " in flight",
-                        Unit.PER_SECOND,
-                        Unit.MICROS,
-                        inFlight == 1 ? 1 : 2))
-                .toList();
+    private static Side side(String name, Path muster, String... options) {
+        Stream<String> launcher = Stream.of(muster.resolve("bin/muster").toString(), "etcd");
+        return new EtcdSide(name, Stream.concat(launcher, Stream.of(options)).toList());
     }
 
-    private static Row manyKeys(String id, int keys) {
-        String size = String.format(Locale.ROOT, "%,d keys: ", keys);
-        List<Metric> metrics = List.of(
-                new Metric(size + "a page of " + ManyKeys.PAGE + ", p50", Unit.MILLIS, null, Metric.NO_TARGET),
-                new Metric(size + "resident memory after loading", Unit.MEGABYTES, null, Metric.NO_TARGET),
-                new Metric(size + "restart to first read", Unit.MILLIS, null, Metric.NO_TARGET),
-                new Metric(size + "resident memory after the restart", Unit.MEGABYTES, null, Metric.NO_TARGET));
-        return new Row(
-                id, "etcd-keys", 1, false, metrics, (servers, timing) -> ManyKeys.measure(servers, timing, keys));
+    private static Row puts(String id, Effort effort, List<Level> levels) {
+        return Row.of(
+                id,
+                effort,
+                ClosedLoop.metrics("Put", levels),
+                (servers, timing) -> Throughput.puts(servers, timing, levels));
+    }
+
+    private static Row gets(String id, Effort effort, List<Level> levels) {
+        return Row.of(
+                id,
+                effort,
+                ClosedLoop.metrics("Linearizable get", levels),
+                (servers, timing) -> Throughput.gets(servers, timing, levels));
+    }
+
+    private static Sample leaderKilled(Deployment servers) throws Exception {
+        var failover = new Failover(servers, EtcdRows::leads);
+        try (var client = new Client(failover.followers(), 1)) {
+            return failover.leaderKilled(follower -> client.start(follower, Client.PUT, Client.put(0)));
+        }
+    }
+
+    private static boolean leads(Node node) {
+        try (var client = new Client(List.of(node.port()))) {
+            StatusResponse status = client.call(0, Client.STATUS, Nothing.getDefaultInstance());
+            return status.getLeader() == status.getHeader().getMemberId();
+        }
     }
 }

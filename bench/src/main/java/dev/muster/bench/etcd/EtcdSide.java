@@ -3,6 +3,7 @@ package dev.muster.bench.etcd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.bench.servers.Node;
+import dev.muster.bench.servers.Shell;
 import dev.muster.bench.servers.Side;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +17,16 @@ import java.util.stream.Collectors;
 /** A program that is started with etcd's flags. Both sides get the same, and keep every other default. */
 record EtcdSide(String name, List<String> program) implements Side {
     private static final int ANSWER_MS = 5000;
+
+    static List<Integer> peerPorts(Node node) {
+        return List.of(node.port() + 1);
+    }
+
+    @Override
+    public void checkPresent() throws IOException {
+        if (Shell.run("sh", "-c", "command -v \"$0\" || true", program.get(0)).isBlank())
+            throw new IllegalArgumentException("These rows need " + program.get(0) + " on the PATH.");
+    }
 
     @Override
     public ProcessBuilder install(Node node, List<Node> all) {
@@ -51,6 +62,6 @@ record EtcdSide(String name, List<String> program) implements Side {
     }
 
     private static String peerUrl(Node node) {
-        return "http://" + Node.HOST + ":" + (node.port() + 1);
+        return "http://" + Node.HOST + ":" + peerPorts(node).get(0);
     }
 }

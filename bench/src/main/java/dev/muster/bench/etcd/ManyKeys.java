@@ -1,66 +1,54 @@
 package dev.muster.bench.etcd;
 
-import com.google.protobuf.ByteString;
+import dev.muster.bench.measure.Effort;
+import dev.muster.bench.measure.Metric;
+import dev.muster.bench.measure.Row;
 import dev.muster.bench.measure.Sample;
 import dev.muster.bench.measure.Stats;
 import dev.muster.bench.measure.Timing;
-import dev.muster.bench.measure.Workers;
+import dev.muster.bench.measure.Unit;
 import dev.muster.bench.servers.Deployment;
-import dev.muster.bench.servers.Node;
 import dev.muster.etcd.api.KeyValue;
-import dev.muster.etcd.api.RangeRequest;
 import dev.muster.etcd.api.RangeResponse;
-import dev.muster.etcd.api.RequestOp;
-import dev.muster.etcd.api.TxnRequest;
+import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.DoubleStream;
 
 /** A fresh node with many keys: what a page of a list costs, its memory, and its restart. */
 final class ManyKeys {
     /** As kube-apiserver pages its lists. */
-    static final int PAGE = 500;
-
-    private static final int KEYS_PER_TXN = 100;
-    private static final int WRITERS = 4;
+    private static final int PAGE = 500;
 
     private ManyKeys() {}
 
-    static List<Sample> measure(Deployment servers, Timing timing, int keys) throws Exception {
-        servers.install();
-        servers.launch();
-        servers.awaitServing();
-        Node node = servers.node(0);
-        double pageMillis;
-        try (var client = new Client(servers.nodes(), 1)) {
-            fill(client, keys);
-            pageMillis = pages(client, keys, timing.measureSeconds());
-        }
-        double residentMegabytes = node.residentBytes() / 1e6;
-        node.stop();
-        long start = System.nanoTime();
-        node.launch();
-        servers.awaitServing();
-        try (var client = new Client(servers.nodes(), 1)) {
-            page(client, keys, keys - PAGE, 0);
-        }
-        double restartMillis = (System.nanoTime() - start) / 1e6;
-        return List.of(
-                Sample.of(pageMillis),
-                Sample.of(residentMegabytes),
-                Sample.of(restartMillis),
-                Sample.of(node.residentBytes() / 1e6));
+    static Row row(String id, int keys) {
+        String size = String.format(Locale.ROOT, "%,d keys: ", keys);
+        List<Metric> metrics = List.of(
+                Metric.of(size + "a page of " + PAGE + ", p50", Unit.MILLIS),
+                Metric.of(size + "resident memory after loading", Unit.MEGABYTES),
+                Metric.of(size + "restart to first read", Unit.MILLIS),
+                Metric.of(size + "resident memory after the restart", Unit.MEGABYTES));
+        return Row.of(id, new Effort(1, 0, 2), metrics, (servers, timing) -> measure(servers, timing, keys));
     }
 
-    static void fill(Client client, int keys) {
-        Workers.once(WRITERS, writer -> {
-            for (int from = writer * KEYS_PER_TXN; from < keys; from += WRITERS * KEYS_PER_TXN) {
-                TxnRequest.Builder txn = TxnRequest.newBuilder();
-                for (int key = from; key < Math.min(keys, from + KEYS_PER_TXN); key++)
-                    txn.addSuccess(RequestOp.newBuilder().setRequestPut(Client.put(key)));
-                client.call(writer, Client.TXN, txn.build());
-            }
-            return true;
-        });
+    private static List<Sample> measure(Deployment servers, Timing timing, int keys) throws Exception {
+        servers.startAfresh();
+        Sample page;
+        try (var client = new Client(servers.nodes(), 1)) {
+            client.fill(keys);
+            page = Sample.of(pages(client, keys, timing.measureSeconds()));
+        }
+        Sample loaded = resident(servers);
+        long launched = servers.restart();
+        try (var client = new Client(servers.nodes(), 1)) {
+            page(client, keys, keys - PAGE, 0);
+            return List.of(page, loaded, Sample.millisSince(launched), resident(servers));
+        }
+    }
+
+    private static Sample resident(Deployment servers) throws IOException {
+        return Sample.of(Unit.megabytes(servers.node(0).residentBytes()));
     }
 
     /** The median over pages of one revision. They are spread over the list, since a whole walk may take minutes. */
@@ -82,12 +70,7 @@ final class ManyKeys {
         RangeResponse page = client.call(
                 0,
                 Client.RANGE,
-                RangeRequest.newBuilder()
-                        .setKey(Client.key(from))
-                        .setRangeEnd(ByteString.copyFromUtf8("/bench0"))
-                        .setLimit(PAGE)
-                        .setRevision(revision)
-                        .build());
+                Client.rangeFrom(from).setLimit(PAGE).setRevision(revision).build());
         boolean right = page.getKvsCount() == PAGE && page.getCount() == keys - from;
         for (int i = 0; right && i < PAGE; i++) {
             KeyValue found = page.getKvs(i);

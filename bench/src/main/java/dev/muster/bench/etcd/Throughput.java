@@ -2,32 +2,27 @@ package dev.muster.bench.etcd;
 
 import com.google.protobuf.MessageLite;
 import dev.muster.bench.etcd.Connection.Method;
-import dev.muster.bench.measure.Meter;
+import dev.muster.bench.measure.ClosedLoop;
+import dev.muster.bench.measure.ClosedLoop.Level;
 import dev.muster.bench.measure.Sample;
-import dev.muster.bench.measure.Tally;
 import dev.muster.bench.measure.Timing;
 import dev.muster.bench.servers.Deployment;
 import dev.muster.etcd.api.CompactionRequest;
 import dev.muster.etcd.api.PutRequest;
 import dev.muster.etcd.api.RangeRequest;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Closed loops of puts or linearizable gets. Like etcd's own client, they send each request to the next node. */
-final class Throughput<R> {
-    /** The heaviest comes first, since it warms the servers soonest. */
-    static final List<Integer> IN_FLIGHT = List.of(512, 64, 1);
-
+final class Throughput<R> implements ClosedLoop.Calls {
     private static final int KEYS = 10_000;
 
+    private final Client client;
     private final Method<R> method;
     private final List<? extends MessageLite> requests;
     private final Check<R> check;
-    private volatile boolean running;
-    private long sent;
-    private int open;
 
     /** The highest revision that any reply has shown. */
     private long seen;
@@ -37,84 +32,56 @@ final class Throughput<R> {
         long revision(R reply, int key, long seen);
     }
 
-    private Throughput(Method<R> method, List<? extends MessageLite> requests, Check<R> check) {
+    private Throughput(Client client, Method<R> method, List<? extends MessageLite> requests, Check<R> check) {
+        this.client = client;
         this.method = method;
         this.requests = requests;
         this.check = check;
     }
 
-    static List<Sample> puts(Deployment servers, Timing timing) throws Exception {
-        return new Throughput<>(Client.PUT, puts(), (reply, key, seen) -> {
-                    long revision = reply.getHeader().getRevision();
-                    return revision > seen ? revision : -1;
-                })
-                .measure(servers, timing);
+    static List<Sample> puts(Deployment servers, Timing timing, List<Level> levels) throws Exception {
+        try (var client = new Client(servers.nodes(), 1)) {
+            var calls = new Throughput<>(client, Client.PUT, stored(), (reply, key, seen) -> {
+                long revision = reply.getHeader().getRevision();
+                return revision > seen ? revision : -1;
+            });
+            List<Sample> samples = new ClosedLoop(servers, timing, client::onLoop, calls).measure(levels);
+            compact(client);
+            return samples;
+        }
     }
 
-    static List<Sample> gets(Deployment servers, Timing timing) throws Exception {
-        List<PutRequest> stored = puts();
-        try (var client = new Client(servers.nodes(), 1)) {
-            if (timing.first()) ManyKeys.fill(client, KEYS);
-        }
+    static List<Sample> gets(Deployment servers, Timing timing, List<Level> levels) throws Exception {
+        List<PutRequest> stored = stored();
         List<RangeRequest> gets = stored.stream()
                 .map(put -> RangeRequest.newBuilder().setKey(put.getKey()).build())
                 .toList();
-        return new Throughput<>(Client.RANGE, gets, (reply, key, seen) -> {
-                    long revision = reply.getHeader().getRevision();
-                    boolean right = reply.getKvsCount() == 1
-                            && reply.getKvs(0).getValue().equals(stored.get(key).getValue());
-                    return right && revision >= seen ? revision : -1;
-                })
-                .measure(servers, timing);
+        try (var client = new Client(servers.nodes(), 1)) {
+            if (timing.first()) client.fill(KEYS);
+            var calls = new Throughput<>(client, Client.RANGE, gets, (reply, key, seen) -> {
+                long revision = reply.getHeader().getRevision();
+                boolean right = reply.getKvsCount() == 1
+                        && reply.getKvs(0).getValue().equals(stored.get(key).getValue());
+                return right && revision >= seen ? revision : -1;
+            });
+            return new ClosedLoop(servers, timing, client::onLoop, calls).measure(levels);
+        }
     }
 
-    private static List<PutRequest> puts() {
+    private static List<PutRequest> stored() {
         return IntStream.range(0, KEYS).mapToObj(Client::put).toList();
     }
 
-    private List<Sample> measure(Deployment servers, Timing timing) throws Exception {
-        List<Sample> samples = new ArrayList<>();
-        try (var client = new Client(servers.nodes(), 1)) {
-            for (int inFlight : IN_FLIGHT) {
-                boolean first = timing.first() && samples.isEmpty();
-                var meter = new Meter(servers, new Timing(first, timing.warmCapSeconds(), timing.measureSeconds()));
-                var drained = new CompletableFuture<Boolean>();
-                running = true;
-                client.onLoop(() -> {
-                    open = inFlight;
-                    for (int i = 0; i < inFlight; i++) send(client, meter.tally(), drained);
-                });
-                // The load keeps itself going, on the client's loop.
-                meter.measure(0, worker -> true);
-                running = false;
-                Client.await(drained);
-                samples.add(meter.throughput());
-            }
-            compact(client);
-        }
-        return samples;
-    }
-
-    /** A call that fails is not replaced, so that a dead server does not make the loop spin. */
-    private void send(Client client, Tally tally, CompletableFuture<Boolean> drained) {
-        int key = (int) (sent % KEYS);
+    @Override
+    public void send(long number, Consumer<@Nullable String> done) {
+        int key = (int) (number % KEYS);
         long before = seen;
-        client.connection(sent++)
-                .call(
-                        method,
-                        requests.get(key),
-                        reply -> {
-                            long revision = check.revision(reply, key, before);
-                            seen = Math.max(seen, revision);
-                            if (revision < 0) tally.fail("a wrong reply: " + reply);
-                            else tally.succeed();
-                            if (running) send(client, tally, drained);
-                            else if (--open == 0) drained.complete(true);
-                        },
-                        cause -> {
-                            tally.fail(cause);
-                            if (--open == 0) drained.complete(true);
-                        });
+        Consumer<R> replies = reply -> {
+            long revision = check.revision(reply, key, before);
+            seen = Math.max(seen, revision);
+            done.accept(revision < 0 ? "a wrong reply: " + reply : null);
+        };
+        client.connection(number).call(method, requests.get(key), replies, done);
     }
 
     /** Between rounds and unmeasured, so that no round inherits the history of those before it. */

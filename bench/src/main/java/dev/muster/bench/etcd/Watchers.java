@@ -1,85 +1,61 @@
 package dev.muster.bench.etcd;
 
 import com.google.protobuf.ByteString;
-import dev.muster.bench.measure.Meter;
+import dev.muster.bench.measure.Fanout;
 import dev.muster.bench.measure.Sample;
-import dev.muster.bench.measure.Stats;
-import dev.muster.bench.measure.Tally;
 import dev.muster.bench.measure.Timing;
+import dev.muster.bench.servers.Await;
 import dev.muster.bench.servers.Deployment;
 import dev.muster.etcd.api.PutRequest;
 import dev.muster.etcd.api.WatchCreateRequest;
 import dev.muster.etcd.api.WatchRequest;
 import dev.muster.etcd.api.WatchResponse;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
-/** One key and many watchers, each with a stream of its own. The next change is made when all have seen the last. */
+/** One key and many watchers, each with a stream of its own. */
 final class Watchers {
     private static final int WATCHERS = 1000;
     private static final int CONNECTIONS_TO_EACH = 10;
     private static final ByteString KEY = ByteString.copyFromUtf8("/watched");
 
-    private final List<Timed> changes = new ArrayList<>();
-    private volatile Change current = new Change(ByteString.EMPTY);
+    private Watchers() {}
 
-    private record Timed(long startNanos, double millis) {}
-
-    private record Change(ByteString value, AtomicInteger waiting, CompletableFuture<Long> seenByAll) {
-        Change(ByteString value) {
-            this(value, new AtomicInteger(WATCHERS), new CompletableFuture<>());
-        }
-    }
-
-    /** The servers' CPU for each delivery, and the median time to the last watcher. */
-    List<Sample> measure(Deployment servers, Timing timing) throws Exception {
-        var meter = new Meter(servers, timing);
+    static List<Sample> measure(Deployment servers, Timing timing) throws Exception {
+        var fanout = new Fanout(servers, timing, WATCHERS);
+        var expected = new AtomicReference<>(ByteString.EMPTY);
+        var created = new AtomicInteger();
+        var inPlace = new CompletableFuture<Boolean>();
+        Consumer<WatchResponse> replies = reply -> {
+            if (!reply.getCreated() || reply.getCanceled()) {
+                fanout.told(reply.getEventsCount() == 1
+                        && reply.getEvents(0).getKv().getValue().equals(expected.get()));
+            } else if (created.incrementAndGet() == WATCHERS) {
+                inPlace.complete(true);
+            }
+        };
+        // Once they are in place, a stream that ends shows as a watcher that is not told.
+        Consumer<String> ended = cause -> inPlace.completeExceptionally(new IOException(cause));
+        WatchRequest create = WatchRequest.newBuilder()
+                .setCreateRequest(WatchCreateRequest.newBuilder().setKey(KEY))
+                .build();
         try (var client = new Client(servers.nodes(), CONNECTIONS_TO_EACH)) {
-            WatchRequest create = WatchRequest.newBuilder()
-                    .setCreateRequest(WatchCreateRequest.newBuilder().setKey(KEY))
-                    .build();
             client.onLoop(() -> {
-                for (int i = 0; i < WATCHERS; i++) {
-                    client.connection(i)
-                            .call(
-                                    Client.WATCH,
-                                    create,
-                                    reply -> receive(reply, meter.tally()),
-                                    cause -> current.seenByAll.completeExceptionally(new IllegalStateException(cause)));
-                }
+                for (int i = 0; i < WATCHERS; i++) client.connection(i).call(Client.WATCH, create, replies, ended);
             });
-            Client.await(current.seenByAll);
-            meter.measure(1, worker -> change(client));
-            long since = System.nanoTime() - timing.measureSeconds() * 1_000_000_000L;
-            double[] millis = changes.stream()
-                    .filter(change -> change.startNanos - since >= 0)
-                    .mapToDouble(Timed::millis)
-                    .toArray();
-            return List.of(meter.cpu(), meter.sample(Stats.median(millis), Double.NaN));
+            Await.result(inPlace);
+            return fanout.measure(number -> {
+                ByteString value = Client.value(number);
+                expected.set(value);
+                client.call(
+                        number,
+                        Client.PUT,
+                        PutRequest.newBuilder().setKey(KEY).setValue(value).build());
+            });
         }
-    }
-
-    private boolean change(Client client) {
-        var change = new Change(Client.value(changes.size()));
-        current = change;
-        long start = System.nanoTime();
-        client.call(
-                changes.size(),
-                Client.PUT,
-                PutRequest.newBuilder().setKey(KEY).setValue(change.value).build());
-        return changes.add(new Timed(start, (Client.await(change.seenByAll) - start) / 1e6));
-    }
-
-    private void receive(WatchResponse reply, Tally tally) {
-        Change change = current;
-        boolean right = change.value.isEmpty()
-                ? reply.getCreated() && !reply.getCanceled()
-                : reply.getEventsCount() == 1
-                        && reply.getEvents(0).getKv().getValue().equals(change.value);
-        if (right) tally.succeed();
-        else tally.fail("a wrong event: " + reply);
-        if (change.waiting.decrementAndGet() == 0) change.seenByAll.complete(System.nanoTime());
     }
 }

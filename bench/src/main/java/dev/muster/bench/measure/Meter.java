@@ -1,7 +1,6 @@
 package dev.muster.bench.measure;
 
 import dev.muster.bench.servers.Deployment;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,6 +9,7 @@ public final class Meter {
     private final Deployment servers;
     private final Timing timing;
     private final Tally tally = new Tally();
+    private boolean warmedBefore;
     private boolean warm = true;
     private Reading reading = new Reading(Double.NaN, Double.NaN, 0);
 
@@ -20,9 +20,14 @@ public final class Meter {
         }
     }
 
+    private interface Span {
+        void pass() throws Exception;
+    }
+
     public Meter(Deployment servers, Timing timing) {
         this.servers = servers;
         this.timing = timing;
+        warmedBefore = !timing.first();
     }
 
     /** Where the load counts its replies. Failures count from the start of the warm-up. */
@@ -31,19 +36,31 @@ public final class Meter {
     }
 
     /** Repeats the step on that many threads for a warm-up and a measurement. */
-    public void measure(int threads, Workers.Task<?> step) throws IOException, InterruptedException {
+    public void measure(int threads, Workers.Task<?> step) throws Exception {
         var load = new Workers(threads, step);
         try (load) {
-            warmUp();
-            reading = read(timing.measureSeconds());
+            measure();
         }
-        warm &= !reading.compiling();
-        System.err.println(
-                "  the compiler's share of the server's CPU: " + Unit.PERCENT.format(reading.compilerPercent()));
+    }
+
+    /** A warm-up and a measurement, of a load that keeps itself going. */
+    void measure() throws Exception {
+        warmUp();
+        keep(read(timing.measureSeconds()));
+    }
+
+    /** Measures a whole number of steps, on this thread. A step that takes a second would blur a fixed time. */
+    void measureWhole(Workers.Task<?> step) throws Exception {
+        long end = System.nanoTime() + timing.measureSeconds() * 1_000_000_000L;
+        keep(read(() -> {
+            do {
+                step.run(0);
+            } while (System.nanoTime() - end < 0);
+        }));
     }
 
     /** Repeats the step on that many threads for a warm-up only. */
-    public void warm(int threads, Workers.Task<?> step) throws IOException, InterruptedException {
+    public void warm(int threads, Workers.Task<?> step) throws Exception {
         var load = new Workers(threads, step);
         try (load) {
             warmUp();
@@ -58,17 +75,35 @@ public final class Meter {
         return sample(reading.perSecond(), reading.cpuMicros());
     }
 
-    public Sample sample(double value, double beside) {
+    public Sample p99(double... millis) {
+        return sample(Stats.percentile(99, millis), Stats.median(millis));
+    }
+
+    public Sample sample(double value) {
+        return sample(value, Double.NaN);
+    }
+
+    private Sample sample(double value, double beside) {
         return new Sample(value, beside, tally.failures(), warm);
     }
 
-    private void warmUp() throws IOException, InterruptedException {
-        if (!timing.first()) {
+    private void keep(Reading taken) {
+        reading = taken;
+        warm &= !taken.compiling();
+        System.err.println(
+                "  the compiler's share of the server's CPU: " + Unit.PERCENT.format(taken.compilerPercent()));
+    }
+
+    private void warmUp() throws Exception {
+        if (warmedBefore) {
             // A thaw or another load takes rare branches, for which the JVM throws compiled code away.
-            int secondsLeft = timing.warmCapSeconds() / 3;
-            while (read(1).compiling() && secondsLeft > 1) secondsLeft--;
+            int secondsLeft = timing.warmCapSeconds() / 10;
+            do {
+                warm = !read(1).compiling();
+            } while (!warm && --secondsLeft > 0);
             return;
         }
+        warmedBefore = true;
         // A slow drift shows only over long readings, so a higher cap also buys a stricter test.
         double seconds = Math.max(1, timing.warmCapSeconds() / 15.0);
         List<Double> costs = new ArrayList<>();
@@ -81,12 +116,16 @@ public final class Meter {
                 "  warm-up: " + costs.stream().map(Unit.MICROS::format).toList());
     }
 
-    private Reading read(double seconds) throws IOException, InterruptedException {
+    private Reading read(double seconds) throws Exception {
+        return read(() -> Thread.sleep(Math.round(seconds * 1000)));
+    }
+
+    private Reading read(Span span) throws Exception {
         long compiler = servers.compilerNanos();
         long cpu = servers.cpuNanos();
         long done = tally.successes();
         long start = System.nanoTime();
-        Thread.sleep(Math.round(seconds * 1000));
+        span.pass();
         double cpuMicros = (servers.cpuNanos() - cpu) / 1e3;
         double operations = (double) (tally.successes() - done);
         double perSecond = operations * 1e9 / (System.nanoTime() - start);

@@ -11,8 +11,19 @@ import java.util.function.ToDoubleFunction;
 public record Sample(double value, double beside, long failures, boolean warm) {
     public static final Sample FAILED = new Sample(Double.NaN, Double.NaN, 1, true);
 
+    /** Of a side that has not run. */
+    public static final Sample NONE = of(Double.NaN);
+
     public static Sample of(double value) {
-        return new Sample(value, Double.NaN, 0, true);
+        return of(value, Double.NaN);
+    }
+
+    public static Sample of(double value, double beside) {
+        return new Sample(value, beside, 0, true);
+    }
+
+    public static Sample millisSince(long startNanos) {
+        return of((System.nanoTime() - startNanos) / 1e6);
     }
 
     /** Medians of the figures and the sum of the failures. A figure that must be zero shows its worst round. */

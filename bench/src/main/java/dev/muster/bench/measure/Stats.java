@@ -19,6 +19,10 @@ public final class Stats {
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
+    public static double median(List<Double> values) {
+        return median(values.stream().mapToDouble(Double::doubleValue).toArray());
+    }
+
     /** By nearest rank, so the result is a value that was seen. NaN when there are none. */
     public static double percentile(int percent, double... values) {
         if (values.length == 0) {
@@ -35,8 +39,6 @@ public final class Stats {
     }
 
     private static double windowEnding(List<Double> costs, int end) {
-        return median(costs.subList(end - WINDOW, end).stream()
-                .mapToDouble(Double::doubleValue)
-                .toArray());
+        return median(costs.subList(end - WINDOW, end));
     }
 }

@@ -2,21 +2,23 @@ package dev.muster.bench.measure;
 
 import dev.muster.bench.servers.Side;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that run against the same sides, and make one table.
+ * Rows that run against the same servers, in their order, and make one table.
  *
- * @param lowered the peer with its delays lowered, if it has any
- * @param variant Muster with other settings, which takes its turns with the rest and gets a table of its own
+ * @param peers the peer with its defaults, then with other settings; none if Muster runs alone
+ * @param musters Muster with its defaults, then with other settings
  */
-public record Suite(
-        List<Row> rows,
-        Side peer,
-        @Nullable Side lowered,
-        Side muster,
-        @Nullable Side variant) {
-    public Suite(List<Row> rows, Side peer, @Nullable Side lowered, Side muster) {
-        this(rows, peer, lowered, muster, null);
+public record Suite(String name, String title, int nodes, List<Side> peers, List<Side> musters, List<Row> rows) {
+    public List<Side> peers(Row row) {
+        return takingPart(peers, row);
+    }
+
+    public List<Side> musters(Row row) {
+        return takingPart(musters, row);
+    }
+
+    private static List<Side> takingPart(List<Side> sides, Row row) {
+        return row.variants() ? sides : sides.stream().limit(1).toList();
     }
 }

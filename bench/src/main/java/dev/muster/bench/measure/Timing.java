@@ -3,6 +3,6 @@ package dev.muster.bench.measure;
 /**
  * How long one round takes.
  *
- * @param first whether this is a side's first round of a row; only that one warms until flat, and the others until the compiler rests
+ * @param first whether these servers meet the row for the first time. Then they warm until flat, and later until the compiler rests
  */
 public record Timing(boolean first, int warmCapSeconds, int measureSeconds) {}

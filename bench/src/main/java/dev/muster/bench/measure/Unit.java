@@ -9,7 +9,8 @@ public enum Unit {
     PER_SECOND("/s"),
     PERCENT("%"),
     BYTES(" bytes"),
-    MEGABYTES(" MB");
+    MEGABYTES(" MB"),
+    COUNT("");
 
     private final String suffix;
 
@@ -17,10 +18,14 @@ public enum Unit {
         this.suffix = suffix;
     }
 
-    public String format(double value) {
-        return Double.isFinite(value)
-                ? String.format(Locale.ROOT, value < 100 ? "%.1f" : "%,.0f", value) + suffix
-                : "-";
+    public static double megabytes(long bytes) {
+        return bytes / (double) (1 << 20);
+    }
+
+    String format(double value) {
+        if (!Double.isFinite(value)) return "-";
+        String pattern = value == 0 || value >= 100 ? "%,.0f" : value >= 1 ? "%.1f" : "%.2f";
+        return String.format(Locale.ROOT, pattern, value) + suffix;
     }
 
     boolean moreIsBetter() {

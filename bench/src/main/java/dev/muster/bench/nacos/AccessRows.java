@@ -4,31 +4,32 @@ import static dev.muster.bench.nacos.Fixtures.CONFIG_BYTES;
 import static dev.muster.bench.nacos.Fixtures.CONNECTIONS;
 import static dev.muster.bench.nacos.Fixtures.GROUP;
 
+import dev.muster.bench.measure.Effort;
 import dev.muster.bench.measure.Meter;
 import dev.muster.bench.measure.Metric;
 import dev.muster.bench.measure.Row;
 import dev.muster.bench.measure.Suite;
 import dev.muster.bench.servers.Deployment;
 import dev.muster.bench.servers.Side;
+import java.nio.file.Path;
 import java.util.List;
 
 /** What logins and TLS cost: Muster beside an open Muster. */
 public final class AccessRows {
     private AccessRows() {}
 
-    public static Suite suite(Side open, boolean tls) {
-        String group = tls ? "tls" : "login";
+    public static Suite suite(Path muster) {
+        Side open = new MusterSide(muster, "");
         List<Row> rows = List.of(
-                NacosRows.cpu(
-                        group + "-config-get", group, 1, "gRPC config get", Metric.NO_TARGET, AccessRows::configGet),
-                NacosRows.cpu(
-                        group + "-register",
-                        group,
-                        1,
-                        "gRPC ephemeral register",
-                        Metric.NO_TARGET,
-                        NacosRows.register(true)));
-        return new Suite(rows, open, null, new GuardedMuster(open, tls));
+                row("access-config-get", 25, "gRPC config get", AccessRows::configGet),
+                row("access-register", 10, "gRPC ephemeral register", NacosRows.register(true)));
+        List<Side> sides = List.of(open, new GuardedMuster(open, false), new GuardedMuster(open, true));
+        return new Suite("access", "Logins and TLS", 1, List.of(), sides, rows);
+    }
+
+    private static Row row(String id, int warmCapSeconds, String title, NacosRows.Load load) {
+        return NacosRows.cpu(id, Effort.of(warmCapSeconds, 2), title, Metric.NO_TARGET, load)
+                .withVariants();
     }
 
     private static void configGet(Deployment servers, Meter meter) throws Exception {

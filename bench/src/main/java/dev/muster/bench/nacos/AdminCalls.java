@@ -1,15 +1,20 @@
 package dev.muster.bench.nacos;
 
-import com.alibaba.nacos.api.naming.pojo.Instance;
+import dev.muster.bench.measure.Effort;
+import dev.muster.bench.measure.Metric;
+import dev.muster.bench.measure.Row;
+import dev.muster.bench.measure.Sample;
 import dev.muster.bench.measure.Stats;
+import dev.muster.bench.measure.Suite;
 import dev.muster.bench.measure.Unit;
+import dev.muster.bench.servers.Deployment;
 import dev.muster.bench.servers.Node;
 import java.io.IOException;
-import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
-/** Times the admin calls on one node that holds 100,000 configs and 100,000 instances. Any failed call ends the run. */
+/** Times the admin calls on one node that holds 100,000 configs and 100,000 instances. A failed call ends the round. */
 public final class AdminCalls {
     private static final int ITEMS = 100_000;
     private static final int SERVICES = 5000;
@@ -70,8 +75,18 @@ public final class AdminCalls {
 
     private AdminCalls() {}
 
-    /** Prints a Markdown table. */
-    public static void run(Node node, PrintStream out) throws IOException {
+    public static Suite suite(Path muster) {
+        List<Metric> metrics = CALLS.stream()
+                .map(call -> Metric.of(call.title, Unit.MILLIS).beside("first", Unit.MILLIS))
+                .toList();
+        Row row = Row.of("admin-calls", Effort.ONCE, metrics, (servers, timing) -> measure(servers));
+        return new Suite("admin", "Admin calls", 1, List.of(), List.of(new MusterSide(muster, "-Xmx2g")), List.of(row));
+    }
+
+    /** The first call finds cold code. The figure is the median of those after it. */
+    private static List<Sample> measure(Deployment servers) throws Exception {
+        servers.startAfresh();
+        Node node = servers.node(0);
         try (var client = new RawClient()) {
             List<RawConnection> owners = client.connect(node, LARGE_SERVICE / 10);
             client.forEach(
@@ -79,28 +94,22 @@ public final class AdminCalls {
                     ITEMS,
                     i -> owners.get(i % owners.size())
                             .publish("admin-" + i, Fixtures.content(i, Fixtures.CONFIG_BYTES)));
-            client.forEach(0, owners.size(), i -> owners.get(i).registerAll("large", instances(10 * i, 10)));
+            client.forEach(0, owners.size(), i -> owners.get(i).registerAll("large", Fixtures.instances(10 * i, 10)));
             int each = (ITEMS - LARGE_SERVICE) / SERVICES;
             client.forEach(
                     0,
                     SERVICES,
                     i -> owners.get(i % owners.size())
-                            .registerAll("small-" + i, instances(LARGE_SERVICE + each * i, each)));
-            out.println("| Admin call | First | Median of " + REPEATS + " more |\n|---|---|---|");
+                            .registerAll("small-" + i, Fixtures.instances(LARGE_SERVICE + each * i, each)));
+            List<Sample> samples = new ArrayList<>();
             for (Call call : CALLS) {
                 double first = millis(node, call);
                 double[] later = new double[REPEATS];
                 for (int i = 0; i < REPEATS; i++) later[i] = millis(node, call);
-                out.println("| " + call.title + " | " + Unit.MILLIS.format(first) + " | "
-                        + Unit.MILLIS.format(Stats.median(later)) + " |");
+                samples.add(Sample.of(Stats.median(later), first));
             }
+            return samples;
         }
-    }
-
-    private static List<Instance> instances(int first, int count) {
-        return IntStream.range(first, first + count)
-                .mapToObj(number -> Fixtures.instance(number, 1, true))
-                .toList();
     }
 
     private static double millis(Node node, Call call) throws IOException {

@@ -8,20 +8,19 @@ import com.alibaba.nacos.api.config.listener.AbstractListener;
 import com.alibaba.nacos.api.naming.listener.NamingEvent;
 import dev.muster.bench.measure.Deliveries;
 import dev.muster.bench.measure.Meter;
+import dev.muster.bench.measure.Paced;
 import dev.muster.bench.measure.Sample;
-import dev.muster.bench.measure.Stats;
 import dev.muster.bench.measure.Timing;
 import dev.muster.bench.measure.Workers;
 import dev.muster.bench.servers.Await;
 import dev.muster.bench.servers.Deployment;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The time from a write to the SDK's callback on another connection, and in a cluster on another node. Many keys change
  * in turn at a steady rate, each so seldom that no delay in the server merges two of its changes.
  */
-final class Callbacks {
+public final class Callbacks {
     private static final int KEYS = 320;
     private static final int WRITES_PER_SECOND = 80;
 
@@ -33,7 +32,7 @@ final class Callbacks {
 
     private Callbacks() {}
 
-    static Sample register(Deployment servers, Timing timing) throws Exception {
+    public static Sample register(Deployment servers, Timing timing) throws Exception {
         var callbacks = new Callbacks();
         try (var clients = SdkClients.naming(servers)) {
             forEachKey(key -> {
@@ -88,7 +87,7 @@ final class Callbacks {
                 }
             }
         }
-        return meter.sample(100.0 * stale / meter.tally().successes(), Double.NaN);
+        return meter.sample(100.0 * stale / meter.tally().successes());
     }
 
     private Sample measure(Deployment servers, Timing timing, Write write) throws Exception {
@@ -102,29 +101,16 @@ final class Callbacks {
         forEachKey(key -> send(meter, write, key, System.nanoTime()));
         Await.until("a first callback for every key", () -> deliveries.outstanding() == 0);
         deliveries.takeMillis();
-        System.gc();
 
         int writes = Math.max(KEYS, WRITES_PER_SECOND * timing.measureSeconds());
-        long start = System.nanoTime() + 100_000_000;
-        Workers.once(CONNECTIONS, thread -> {
-            for (int i = thread; i < writes; i += CONNECTIONS) {
-                // Timed from when the write was due, so that a stall counts against the writes that it holds up.
-                long due = start + i * 1_000_000_000L / WRITES_PER_SECOND;
-                while (System.nanoTime() < due) {
-                    LockSupport.parkNanos(due - System.nanoTime());
-                }
-                send(meter, write, i % KEYS, due);
-            }
-            return true;
-        });
+        Paced.run(CONNECTIONS, WRITES_PER_SECOND, writes, (number, due) -> send(meter, write, number % KEYS, due));
         for (int waits = 0; waits < 500 && deliveries.outstanding() > 0; waits++) {
             Thread.sleep(20);
         }
         for (int lost = deliveries.outstanding(); lost > 0; lost--) {
             meter.tally().fail("no callback within 10 s");
         }
-        double[] millis = deliveries.takeMillis();
-        return meter.sample(Stats.percentile(99, millis), Stats.median(millis));
+        return meter.p99(deliveries.takeMillis());
     }
 
     private boolean send(Meter meter, Write write, int key, long due) {

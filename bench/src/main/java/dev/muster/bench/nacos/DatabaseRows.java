@@ -1,19 +1,19 @@
 package dev.muster.bench.nacos;
 
-import static dev.muster.bench.measure.Metric.NO_TARGET;
 import static dev.muster.bench.nacos.Fixtures.CONFIG_BYTES;
 import static dev.muster.bench.nacos.Fixtures.GROUP;
 
+import dev.muster.bench.measure.Effort;
 import dev.muster.bench.measure.Meter;
 import dev.muster.bench.measure.Metric;
 import dev.muster.bench.measure.Row;
 import dev.muster.bench.measure.Sample;
+import dev.muster.bench.measure.Suite;
 import dev.muster.bench.measure.Timing;
 import dev.muster.bench.measure.Unit;
 import dev.muster.bench.servers.Await;
 import dev.muster.bench.servers.Deployment;
 import dev.muster.bench.servers.Node;
-import dev.muster.bench.servers.Side;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,66 +21,70 @@ import java.util.List;
 import java.util.Locale;
 
 /** The rows whose servers keep their configs in MariaDB. The database's own CPU and memory are not counted. */
-public final class DatabaseRows implements AutoCloseable {
-    public static final String ROW_GROUP = "mariadb";
-
+public final class DatabaseRows {
     private static final int SAMPLES = 100;
     private static final int NUMBER_WIDTH = 10;
-    private static final double MEGABYTE = 1 << 20;
 
-    private final MariaDbs databases = new MariaDbs();
+    private DatabaseRows() {}
 
-    /** The side as these rows need it. */
-    public Side side(Side product, Path distribution) {
-        return new OnMariaDb(product, distribution, databases);
+    public static Suite publishes(Path nacos, Path muster) {
+        Metric metric = Metric.throughput("Config publish").target(10);
+        return new Suite(
+                "mariadb",
+                "Three nodes and MariaDB beside Nacos",
+                3,
+                List.of(new OnMariaDb(new NacosSide(nacos, false, ""), nacos)),
+                List.of(new OnMariaDb(new MusterSide(muster, ""), muster)),
+                List.of(Row.of("mariadb-publish", Effort.of(75, 4), metric, DatabaseRows::publish)));
     }
 
-    public List<Row> all() {
-        var publish = new Metric("Three nodes and MariaDB: config publish", Unit.PER_SECOND, Unit.MICROS, 10);
-        return List.of(
-                new Row("mariadb-publish", ROW_GROUP, 3, false, List.of(publish), this::publish),
-                start(10_000),
-                start(100_000));
+    public static Suite starts(Path muster) {
+        return new Suite(
+                "mariadb-start",
+                "A start from MariaDB",
+                1,
+                List.of(),
+                List.of(new OnMariaDb(new MusterSide(muster, ""), muster)),
+                List.of(start(10_000), start(100_000)));
     }
 
-    private List<Sample> publish(Deployment servers, Timing timing) throws Exception {
+    private static Sample publish(Deployment servers, Timing timing) throws Exception {
+        var database = (OnMariaDb) servers.side();
         var meter = new Meter(servers, timing);
-        long before = databases.count(servers.node(0), "his_config_info");
+        long before = database.count("his_config_info");
         Writes.publish(servers, meter, CONFIG_BYTES);
-        if (databases.count(servers.node(0), "his_config_info") - before
-                < meter.tally().successes()) {
+        if (database.count("his_config_info") - before < meter.tally().successes()) {
             throw new IOException("MariaDB holds fewer history rows than publishes were acknowledged");
         }
-        return List.of(meter.throughput());
+        return meter.throughput();
     }
 
-    private Row start(int configs) {
-        String title = String.format(Locale.ROOT, "%,d configs in MariaDB: ", configs);
-        return new Row(
+    private static Row start(int configs) {
+        String title = String.format(Locale.ROOT, "%,d configs of 1 KB: ", configs);
+        Metric memory = Metric.of(title + "resident memory", Unit.MEGABYTES).beside("live heap", Unit.MEGABYTES);
+        return Row.of(
                 "mariadb-start-" + configs / 1000 + "k",
-                ROW_GROUP,
-                1,
-                false,
+                new Effort(1, 0, 2),
                 List.of(
-                        new Metric(title + "first start", Unit.MILLIS, null, NO_TARGET),
-                        new Metric(title + "resident memory (live heap)", Unit.MEGABYTES, Unit.MEGABYTES, NO_TARGET),
-                        new Metric(title + "restart", Unit.MILLIS, null, NO_TARGET),
-                        new Metric(title + "memory after the restart", Unit.MEGABYTES, Unit.MEGABYTES, NO_TARGET)),
+                        Metric.of(title + "first start", Unit.MILLIS),
+                        memory,
+                        Metric.of(title + "restart, from the local copy", Unit.MILLIS),
+                        memory.titled(memory.title() + " after the restart")),
                 (servers, timing) -> start(servers, timing, configs));
     }
 
-    /** The server that it replaces was the unmeasured launch, which filled the page cache and any class archive. */
-    private List<Sample> start(Deployment servers, Timing timing, int configs) throws Exception {
+    /** The server that it replaces was the unmeasured launch, which filled the page cache. */
+    private static List<Sample> start(Deployment servers, Timing timing, int configs) throws Exception {
         Node node = servers.node(0);
         servers.install();
-        databases.execute(node, """
+        ((OnMariaDb) servers.side()).execute("""
                 INSERT INTO config_info (data_id, group_id, tenant_id, type, content, md5)
                 SELECT CONCAT('start-', seq), '%s', 'public', 'text', content, MD5(content)
                 FROM (SELECT seq, CONCAT(LPAD(seq, %d, '0'), '%s') AS content FROM seq_1_to_%d) AS numbered
                 """.formatted(GROUP, NUMBER_WIDTH, filler(), configs));
         Sample first = launch(servers, configs);
         Sample firstMemory = memory(node, timing);
-        servers.stop();
+        servers.stop(Duration.ofMinutes(1));
         return List.of(first, firstMemory, launch(servers, configs), memory(node, timing));
     }
 
@@ -99,20 +103,15 @@ public final class DatabaseRows implements AutoCloseable {
             }
             return true;
         });
-        return Sample.of((System.nanoTime() - start) / 1e6);
+        return Sample.millisSince(start);
     }
 
     private static Sample memory(Node node, Timing timing) throws Exception {
         Thread.sleep(timing.measureSeconds() * 1000L);
-        return new Sample(node.residentBytes() / MEGABYTE, node.liveHeapBytes() / MEGABYTE, 0, true);
+        return Sample.of(Unit.megabytes(node.residentBytes()), Unit.megabytes(node.liveHeapBytes()));
     }
 
     private static String filler() {
         return Fixtures.content(0, CONFIG_BYTES - NUMBER_WIDTH);
-    }
-
-    @Override
-    public void close() throws IOException {
-        databases.close();
     }
 }

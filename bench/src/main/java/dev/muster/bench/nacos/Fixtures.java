@@ -2,7 +2,9 @@ package dev.muster.bench.nacos;
 
 import com.alibaba.nacos.api.naming.pojo.Instance;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The data that the rows read and write. */
 final class Fixtures {
@@ -10,8 +12,8 @@ final class Fixtures {
     static final String GROUP = "DEFAULT_GROUP";
     static final String REVISION = "revision";
     static final int CONFIG_BYTES = 1024;
-    static final int INSTANCE_PORT = 80;
 
+    private static final int INSTANCE_PORT = 80;
     private static final String FILLER = "some.setting.name=a-value-of-some-length\n";
 
     private Fixtures() {}
@@ -19,6 +21,11 @@ final class Fixtures {
     /** Rises from call to call and from round to round, so that no write repeats what is stored. */
     static long nextRevision() {
         return System.nanoTime();
+    }
+
+    /** A name that no round has used. The last round's instances may not have left yet. */
+    static String newName(String kind) {
+        return kind + "-" + Long.toString(nextRevision(), 36);
     }
 
     /** A loopback address for each number, because the servers probe persistent instances. */
@@ -34,6 +41,12 @@ final class Fixtures {
         instance.setEphemeral(ephemeral);
         instance.setMetadata(new HashMap<>(Map.of("zone", "east", REVISION, Long.toString(revision))));
         return instance;
+    }
+
+    static List<Instance> instances(int first, int count) {
+        return IntStream.range(first, first + count)
+                .mapToObj(number -> instance(number, 1, true))
+                .toList();
     }
 
     static long revisionOf(Instance instance) {

@@ -1,7 +1,11 @@
 package dev.muster.bench.nacos;
 
+import dev.muster.bench.measure.Effort;
+import dev.muster.bench.measure.Metric;
+import dev.muster.bench.measure.Row;
 import dev.muster.bench.measure.Sample;
 import dev.muster.bench.measure.Timing;
+import dev.muster.bench.measure.Unit;
 import dev.muster.bench.servers.Await;
 import dev.muster.bench.servers.Deployment;
 import dev.muster.bench.servers.Node;
@@ -10,13 +14,22 @@ import java.util.List;
 
 /** What a node costs from an empty home: the time to launch, memory when idle, and heap for each instance. */
 final class Footprint {
+    static final Row ROW = Row.of(
+            "footprint",
+            Effort.of(0, 3),
+            List.of(
+                    Metric.of("Launch to first registration", Unit.MILLIS).target(7),
+                    Metric.of("Idle resident memory", Unit.MEGABYTES).target(6),
+                    Metric.of("Live heap per instance at 50,000", Unit.BYTES).target(2)),
+            Footprint::measure);
+
     private static final int SERVICES = 500;
     private static final int OWNERS = 100;
 
     private Footprint() {}
 
-    /** The server that it replaces was the unmeasured launch, which filled the page cache and any class archive. */
-    static List<Sample> measure(Deployment servers, Timing timing) throws Exception {
+    /** The server that it replaces was the unmeasured launch, which filled the page cache. */
+    private static List<Sample> measure(Deployment servers, Timing timing) throws Exception {
         Node node = servers.node(0);
         servers.install();
         long start = System.nanoTime();
@@ -27,11 +40,11 @@ final class Footprint {
                 Duration.ofMillis(10),
                 () -> NacosHttp.call(node, "POST", Fixtures.instanceTarget("first", 0))
                         .equals("ok"));
-        double launchMillis = (System.nanoTime() - start) / 1e6;
+        Sample launch = Sample.millisSince(start);
         servers.awaitServing();
         Thread.sleep(timing.measureSeconds() * 1000L);
-        double residentMegabytes = node.residentBytes() / (double) (1 << 20);
-        return List.of(Sample.of(launchMillis), Sample.of(residentMegabytes), Sample.of(heapPerInstance(node)));
+        Sample resident = Sample.of(Unit.megabytes(node.residentBytes()));
+        return List.of(launch, resident, Sample.of(heapPerInstance(node)));
     }
 
     private static double heapPerInstance(Node node) throws Exception {

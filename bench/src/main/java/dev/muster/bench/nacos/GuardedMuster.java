@@ -13,11 +13,11 @@ import java.util.Properties;
 
 /** Muster with clients that must log in, and that may have to use TLS for their gRPC calls. */
 record GuardedMuster(Side open, boolean tls) implements Side {
-    static final String USER = "application";
+    private static final String USER = "application";
 
     @Override
     public String name() {
-        return tls ? "Login and TLS" : "Login";
+        return tls ? "With a login and TLS" : "With a login";
     }
 
     @Override

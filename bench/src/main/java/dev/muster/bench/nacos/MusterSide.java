@@ -5,10 +5,20 @@ import dev.muster.bench.servers.Side;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
-/** The Muster package with its default settings, serving the Nacos protocols. */
-public record MusterSide(Path folder, String javaOptions) implements Side {
+/**
+ * The Muster package, serving the Nacos protocols.
+ *
+ * @param settings the lines of application.properties in which a node departs from the defaults
+ */
+public record MusterSide(Path folder, String javaOptions, Function<Node, List<String>> settings) implements Side {
+    MusterSide(Path folder, String javaOptions) {
+        this(folder, javaOptions, node -> List.of());
+    }
+
     @Override
     public String name() {
         return "Muster";
@@ -16,9 +26,11 @@ public record MusterSide(Path folder, String javaOptions) implements Side {
 
     @Override
     public ProcessBuilder install(Node node, List<Node> all) throws IOException {
-        Files.write(node.home().resolve("conf/application.properties"), NacosHttp.enrol(node, all));
+        List<String> lines = new ArrayList<>(NacosHttp.enrol(node, all));
+        lines.addAll(settings.apply(node));
+        Files.write(node.home().resolve("conf/application.properties"), lines);
         var command = new ProcessBuilder(
-                folder.toAbsolutePath().resolve("bin/muster").toString(),
+                folder.resolve("bin/muster").toString(),
                 "server",
                 "--home",
                 node.home().toString(),

@@ -54,8 +54,15 @@ final class NacosHttp {
         }
     }
 
+    static boolean allFollow(Node node, List<Node> all) throws IOException {
+        for (Node asked : all) {
+            if (!leader(asked, all).equals(node)) return false;
+        }
+        return true;
+    }
+
     /** The node that this one takes for the leader of persistent instances. */
-    static Node leader(Node asked, List<Node> all) throws IOException {
+    private static Node leader(Node asked, List<Node> all) throws IOException {
         var members = new JsonObject(call(asked, "GET", "/nacos/v3/admin/core/cluster/node/list")).getJsonArray("data");
         for (int i = 0; i < members.size(); i++) {
             JsonObject member = members.getJsonObject(i);
@@ -82,8 +89,7 @@ final class NacosHttp {
         return List.of(node.port() - 1000, node.port(), node.port() + 1001);
     }
 
-    static void measure(Node node, Meter meter, IntFunction<HttpLoad.Call> calls)
-            throws IOException, InterruptedException {
+    static void measure(Node node, Meter meter, IntFunction<HttpLoad.Call> calls) throws Exception {
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), node.port());
         try (var load = new HttpLoad(address, Fixtures.CONNECTIONS, calls, meter.tally())) {
             meter.measure(1, thread -> load.step());

@@ -1,22 +1,28 @@
 package dev.muster.bench.nacos;
 
-import static dev.muster.bench.measure.Metric.NO_TARGET;
 import static dev.muster.bench.nacos.Fixtures.CONFIG_BYTES;
 
+import dev.muster.bench.measure.Effort;
+import dev.muster.bench.measure.Failover;
 import dev.muster.bench.measure.Meter;
 import dev.muster.bench.measure.Metric;
 import dev.muster.bench.measure.Row;
+import dev.muster.bench.measure.Row.Probe;
 import dev.muster.bench.measure.Sample;
-import dev.muster.bench.measure.Timing;
+import dev.muster.bench.measure.Suite;
 import dev.muster.bench.measure.Unit;
 import dev.muster.bench.servers.Deployment;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 
-/** Every row with its target, in the order of running: those that leave the most behind in a server come last. */
+/**
+ * The rows beside a Nacos with embedded storage, and their targets. A suite's first load warms the code that all share, and
+ * those that leave the most behind in a server come last.
+ */
 public final class NacosRows {
     private static final int HOSTS = 10;
-    private static final int LARGE_CONFIG_BYTES = 100 * 1024;
+    private static final int MEGABYTE = 1 << 20;
 
     private NacosRows() {}
 
@@ -24,78 +30,85 @@ public final class NacosRows {
         void run(Deployment servers, Meter meter) throws Exception;
     }
 
-    private interface Probe {
-        Sample run(Deployment servers, Timing timing) throws Exception;
-    }
-
-    public static List<Row> all() {
-        return List.of(
-                new Row(
-                        "footprint",
-                        "memory",
-                        1,
-                        false,
-                        List.of(
-                                new Metric("Launch to first registration", Unit.MILLIS, null, 7),
-                                new Metric("Idle resident memory", Unit.MEGABYTES, null, 6),
-                                new Metric("Live heap per instance at 50,000", Unit.BYTES, null, 2)),
-                        Footprint::measure),
-                cpu("query", "grpc", 1, "gRPC query", 3, (servers, meter) -> Reads.query(servers, meter, HOSTS)),
-                cpu("register", "grpc", 1, "gRPC ephemeral register", 3, register(true)),
-                cpu("config-get", "grpc", 1, "gRPC config get", 3, configGet(CONFIG_BYTES)),
-                cpu("persistent", "grpc", 1, "gRPC persistent register", 3, register(false)),
-                cpu("publish", "grpc", 1, "gRPC config publish", 10, publish(CONFIG_BYTES)),
+    public static Suite oneNode(Path nacos, Path muster) {
+        Effort later = Effort.of(20, 3);
+        Effort large = Effort.of(8, 2);
+        return suite(
+                "one-node",
+                "One node beside Nacos",
+                1,
+                nacos,
+                muster,
+                Footprint.ROW,
+                cpu("query", Effort.of(45, 3), "gRPC query", 3, query(HOSTS)),
+                cpu("register", later, "gRPC ephemeral register", 3, register(true)),
+                cpu("config-get", later, "gRPC config get", 3, configGet(CONFIG_BYTES)),
+                cpu("persistent", later, "gRPC persistent register", 3, register(false)),
+                cpu("publish", later, "gRPC config publish", 10, publish(CONFIG_BYTES)),
                 http(
                         "http-config-get",
+                        Effort.of(30, 2),
                         "HTTP config get",
                         (servers, meter) -> Reads.httpConfigGet(servers, meter, CONFIG_BYTES)),
-                http("http-list", "HTTP instance list", (servers, meter) -> Reads.httpList(servers, meter, HOSTS)),
-                http("http-register", "HTTP register", Writes::httpRegister),
-                p99("register-callback", 1, "Register to callback", 50, Callbacks::register),
-                p99("publish-callback", 1, "Publish to callback", 5, Callbacks::publish),
-                stale("stale", 1, "Old value read right after a publish"),
-                cpu(
-                        "large-query",
-                        "large",
-                        1,
-                        "gRPC query of 1,000 instances",
-                        NO_TARGET,
-                        (servers, meter) -> Reads.query(servers, meter, 1000)),
-                cpu("large-get", "large", 1, "gRPC get of a 100 KB config", NO_TARGET, configGet(LARGE_CONFIG_BYTES)),
-                cpu(
-                        "large-publish",
-                        "large",
-                        1,
-                        "gRPC publish of a 100 KB config",
-                        NO_TARGET,
-                        publish(LARGE_CONFIG_BYTES)),
-                cpu("cluster-register", "cluster-grpc", 3, "Three nodes: ephemeral register", 5, register(true)),
-                cpu("cluster-persistent", "cluster-grpc", 3, "Three nodes: persistent register", 5, register(false)),
-                p99("cluster-register-callback", 3, "Register to callback across nodes", 50, Callbacks::register),
-                p99("cluster-publish-callback", 3, "Publish to callback across nodes", 5, Callbacks::publish),
-                stale("cluster-stale", 3, "Old value read on another node"),
+                http(
+                        "http-list",
+                        Effort.of(15, 2),
+                        "HTTP instance list",
+                        (servers, meter) -> Reads.httpList(servers, meter, HOSTS)),
+                http("http-register", Effort.of(15, 2), "HTTP register", Writes::httpRegister),
+                callback("register-callback", "Register to callback", 50, Callbacks::register)
+                        .withVariants(),
+                callback("publish-callback", "Publish to callback", 5, Callbacks::publish),
+                stale("stale", "Old value read right after a publish"),
+                cpu("large-query", large, "gRPC query of 1,000 instances", Metric.NO_TARGET, query(1000)),
+                cpu("large-get", large, "gRPC get of a 1 MB config", Metric.NO_TARGET, configGet(MEGABYTE)),
+                cpu("large-publish", large, "gRPC publish of a 1 MB config", Metric.NO_TARGET, publish(MEGABYTE)));
+    }
+
+    public static Suite threeNodes(Path nacos, Path muster) {
+        return suite(
+                "three-nodes",
+                "Three nodes beside Nacos",
+                3,
+                nacos,
+                muster,
+                cpu("cluster-register", Effort.of(60, 3), "Ephemeral register", 5, register(true)),
+                cpu("cluster-persistent", Effort.of(45, 3), "Persistent register", 5, register(false)),
+                callback("cluster-register-callback", "Register to callback across nodes", 50, Callbacks::register)
+                        .withVariants(),
+                callback("cluster-publish-callback", "Publish to callback across nodes", 5, Callbacks::publish),
+                stale("cluster-stale", "Old value read on another node"),
+                Row.of(
+                                "cluster-persistent-apart",
+                                Effort.of(5, 2),
+                                Metric.throughput("Persistent register"),
+                                metered(register(false), Meter::throughput))
+                        .apart(NacosHttp::peerPorts),
+                fault("partition", "Partition healed to equal lists", 3, (servers, timing) -> Faults.partition(servers))
+                        .withVariants(),
+                fault(
+                        "leader-frozen",
+                        "Leader frozen to next persistent write",
+                        Metric.NO_TARGET,
+                        (servers, timing) -> Faults.failover(servers, Failover::leaderFrozen)),
                 fault(
                         "leader-killed",
                         "Leader killed to next persistent write",
                         8,
-                        false,
-                        (servers, timing) -> Faults.leaderKilled(servers)),
-                fault(
-                        "leader-frozen",
-                        "Leader frozen to next persistent write",
-                        NO_TARGET,
-                        false,
-                        (servers, timing) -> Faults.leaderFrozen(servers)),
-                fault(
-                        "partition",
-                        "Partition healed to equal lists",
-                        3,
-                        true,
-                        (servers, timing) -> Faults.partitionHealed(servers)));
+                        (servers, timing) -> Faults.failover(servers, Failover::leaderKilled)));
+    }
+
+    private static Suite suite(String name, String title, int nodes, Path nacos, Path muster, Row... rows) {
+        return new Suite(
+                name, title, nodes, NacosSide.both(nacos, ""), List.of(new MusterSide(muster, "")), List.of(rows));
     }
 
     static Load register(boolean ephemeral) {
         return (servers, meter) -> Writes.register(servers, meter, ephemeral);
+    }
+
+    private static Load query(int hosts) {
+        return (servers, meter) -> Reads.query(servers, meter, hosts);
     }
 
     private static Load configGet(int bytes) {
@@ -106,32 +119,24 @@ public final class NacosRows {
         return (servers, meter) -> Writes.publish(servers, meter, bytes);
     }
 
-    static Row cpu(String id, String group, int nodes, String title, double factor, Load load) {
-        var metric = new Metric(title + ", CPU", Unit.MICROS, Unit.PER_SECOND, factor);
-        return row(id, group, nodes, false, metric, metered(load, Meter::cpu));
+    static Row cpu(String id, Effort effort, String title, double factor, Load load) {
+        return Row.of(id, effort, Metric.cpu(title).target(factor), metered(load, Meter::cpu));
     }
 
-    private static Row http(String id, String title, Load load) {
-        var metric = new Metric(title, Unit.PER_SECOND, Unit.MICROS, 8);
-        return row(id, "http", 1, false, metric, metered(load, Meter::throughput));
+    private static Row http(String id, Effort effort, String title, Load load) {
+        return Row.of(id, effort, Metric.throughput(title).target(8), metered(load, Meter::throughput));
     }
 
-    private static Row p99(String id, int nodes, String title, double factor, Probe probe) {
-        var metric = new Metric(title + ", p99", Unit.MILLIS, Unit.MILLIS, factor);
-        return row(id, latencyGroup(nodes), nodes, true, metric, probe);
+    private static Row callback(String id, String title, double factor, Probe probe) {
+        return Row.of(id, Effort.of(10, 4), Metric.p99(title).target(factor), probe);
     }
 
-    private static Row stale(String id, int nodes, String title) {
-        var metric = new Metric(title, Unit.PERCENT, null, Metric.ZERO);
-        return row(id, latencyGroup(nodes), nodes, false, metric, Callbacks::staleReads);
+    private static Row stale(String id, String title) {
+        return Row.of(id, Effort.ROUNDS, Metric.of(title, Unit.PERCENT).target(Metric.ZERO), Callbacks::staleReads);
     }
 
-    private static Row fault(String id, String title, double factor, boolean timers, Probe probe) {
-        return row(id, "faults", 3, timers, new Metric(title, Unit.MILLIS, null, factor), probe);
-    }
-
-    private static String latencyGroup(int nodes) {
-        return nodes == 1 ? "latency" : "cluster-latency";
+    private static Row fault(String id, String title, double factor, Probe probe) {
+        return Row.of(id, Effort.ROUNDS, Metric.of(title, Unit.MILLIS).target(factor), probe);
     }
 
     private static Probe metered(Load load, Function<Meter, Sample> figure) {
@@ -140,10 +145,5 @@ public final class NacosRows {
             load.run(servers, meter);
             return figure.apply(meter);
         };
-    }
-
-    private static Row row(String id, String group, int nodes, boolean timers, Metric metric, Probe probe) {
-        return new Row(
-                id, group, nodes, timers, List.of(metric), (servers, timing) -> List.of(probe.run(servers, timing)));
     }
 }

@@ -17,11 +17,24 @@ import java.util.List;
  *
  * @param lowered whether the push and Distro delays are zero. The election timeout is left alone: Nacos raises any
  *     value below its default of 5 s back to that.
+ * @param memory JVM flags in place of the script's heap sizes, or empty
  */
-public record NacosSide(Path folder, boolean lowered) implements Side {
+record NacosSide(Path folder, boolean lowered, String memory) implements Side {
+    /** With its defaults, and lowered. */
+    static List<Side> both(Path folder, String memory) {
+        return List.of(new NacosSide(folder, false, memory), new NacosSide(folder, true, memory));
+    }
+
     @Override
     public String name() {
-        return lowered ? "Nacos with no push or Distro delay" : "Nacos";
+        return lowered ? "Nacos with no delays" : "Nacos";
+    }
+
+    @Override
+    public void checkPresent() {
+        if (!Files.exists(folder.resolve("target/nacos-server.jar")))
+            throw new IllegalArgumentException(
+                    "These rows need a Nacos distribution, and " + folder + " lacks target/nacos-server.jar.");
     }
 
     @Override
@@ -47,6 +60,7 @@ public record NacosSide(Path folder, boolean lowered) implements Side {
                 ? new ProcessBuilder("bash", script.toString(), "-m", "standalone")
                 : new ProcessBuilder("bash", script.toString(), "-p", "embedded");
         command.environment().put("JAVA_OPT", "-Duser.home=" + home + " -Dnacos.server.ip=" + Node.HOST);
+        command.environment().put("CUSTOM_NACOS_MEMORY", memory);
         return command;
     }
 

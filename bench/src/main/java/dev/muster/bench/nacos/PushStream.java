@@ -18,7 +18,8 @@ final class PushStream {
 
     private static final String MARK = Fixtures.REVISION + "\":\"" + MARKED_REVISION + "\"";
     private static final String REQUEST_ID = "requestId\":\"";
-    private static final List<String> TYPES = List.of("SetupAck", "NotifySubscriber", "ClientDetection");
+    private static final List<String> TYPES =
+            List.of("SetupAck", "NotifySubscriber", "ConfigChangeNotify", "ClientDetection");
 
     /** Longer than anything that is searched for, which may span two pieces. */
     private static final int OVERLAP = 100;
@@ -37,6 +38,11 @@ final class PushStream {
 
     PushStream(Consumer<Push> handler) {
         this.handler = handler;
+    }
+
+    /** How many instances of a list have the marked revision. */
+    static int marked(String json) {
+        return Fixtures.occurrences(json, MARK);
     }
 
     void read(Buffer data) {
@@ -66,7 +72,7 @@ final class PushStream {
 
     private void scan(String piece) {
         String text = carried.concat(piece);
-        marked += Fixtures.occurrences(text, MARK) - Fixtures.occurrences(carried, MARK);
+        marked += marked(text) - marked(carried);
         if (type.isEmpty()) {
             type = TYPES.stream().filter(text::contains).findFirst().orElse("");
         }

@@ -1,5 +1,6 @@
 package dev.muster.bench.nacos;
 
+import dev.muster.bench.servers.Await;
 import dev.muster.bench.servers.Node;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -11,6 +12,7 @@ import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpConnectOptions;
 import io.vertx.core.http.HttpVersion;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,15 +39,16 @@ final class RawClient implements AutoCloseable {
     }
 
     List<RawConnection> connect(Node node, int count) {
-        var options = new HttpConnectOptions().setHost(Node.HOST).setPort(node.port() + 1000);
         var connections = new RawConnection[count];
-        forEach(
-                0,
-                count,
-                i -> http.connect(options)
-                        .compose(connection -> new RawConnection(connection).handshake())
-                        .onSuccess(connection -> connections[i] = connection));
+        forEach(0, count, i -> open(node).onSuccess(connection -> connections[i] = connection));
         return List.of(connections);
+    }
+
+    /** On the event loop. */
+    Future<RawConnection> open(Node node) {
+        return http.connect(new HttpConnectOptions().setHost(Node.HOST).setPort(node.port() + 1000))
+                .map(RawConnection::new)
+                .compose(connection -> connection.handshake().onFailure(cause -> connection.close()));
     }
 
     /** Starts a call on the event loop, where its reply cannot overtake the handlers that wait for it. */
@@ -91,9 +94,6 @@ final class RawClient implements AutoCloseable {
     }
 
     private static <T> T join(Future<T> future, int limitMinutes) {
-        return future.toCompletionStage()
-                .toCompletableFuture()
-                .orTimeout(limitMinutes, TimeUnit.MINUTES)
-                .join();
+        return Await.result(future.toCompletionStage(), Duration.ofMinutes(limitMinutes));
     }
 }

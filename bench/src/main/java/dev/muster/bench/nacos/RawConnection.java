@@ -83,6 +83,18 @@ final class RawConnection {
                 naming(service).put("subscribe", true).put("clusters", ""));
     }
 
+    /** For a config that does not exist yet. The listener is called on the event loop. */
+    Future<String> listen(String dataId, Consumer<PushStream.Push> listener) {
+        subscriber = listener;
+        return call(
+                "ConfigBatchListenRequest",
+                JsonObject.of(
+                        "listen",
+                        true,
+                        "configListenContexts",
+                        List.of(config(dataId).put("md5", ""))));
+    }
+
     Future<String> publish(String dataId, String content) {
         return call("ConfigPublishRequest", config(dataId).put("content", content));
     }
@@ -90,6 +102,10 @@ final class RawConnection {
     /** Gives the content. */
     Future<String> read(String dataId) {
         return call("ConfigQueryRequest", config(dataId)).map(reply -> new JsonObject(reply).getString("content"));
+    }
+
+    void close() {
+        http.close();
     }
 
     private Future<String> change(String type, String service, Instance instance) {
@@ -125,7 +141,7 @@ final class RawConnection {
             return;
         }
         stream.write(frame(push.type() + "Response", JsonObject.of("resultCode", 200, "requestId", push.requestId())));
-        if (push.type().equals("NotifySubscriber")) {
+        if (push.type().contains("Notify")) {
             subscriber.accept(push);
         }
     }

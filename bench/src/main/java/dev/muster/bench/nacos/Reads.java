@@ -3,9 +3,14 @@ package dev.muster.bench.nacos;
 import static dev.muster.bench.nacos.Fixtures.CONNECTIONS;
 import static dev.muster.bench.nacos.Fixtures.GROUP;
 
+import com.alibaba.nacos.api.naming.NamingService;
 import com.alibaba.nacos.api.naming.pojo.Instance;
 import dev.muster.bench.measure.HttpLoad;
 import dev.muster.bench.measure.Meter;
+import dev.muster.bench.measure.Paced;
+import dev.muster.bench.measure.Sample;
+import dev.muster.bench.measure.Timing;
+import dev.muster.bench.measure.Workers;
 import dev.muster.bench.servers.Await;
 import dev.muster.bench.servers.Deployment;
 import java.util.List;
@@ -13,23 +18,42 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /** Loads that read one of a set of services or configs, chosen at random. */
-final class Reads {
+public final class Reads {
     private static final int KEYS = 20;
+    private static final int QUERIES_PER_SECOND = 400;
 
     private Reads() {}
 
     static void query(Deployment servers, Meter meter, int size) throws Exception {
         try (var owner = new RawClient();
                 var clients = SdkClients.naming(servers)) {
-            List<String> services = seedServices(owner, servers, size);
-            meter.measure(
-                    CONNECTIONS,
-                    i -> meter.tally()
-                            .count(() -> clients.get(i)
-                                            .getAllInstances(services.get(anyKey()), false)
-                                            .size()
-                                    == size));
+            meter.measure(CONNECTIONS, queries(clients, seedServices(owner, servers, size), size, meter));
         }
+    }
+
+    /** Of queries at a steady rate, for services of ten instances. */
+    public static Sample queryLatency(Deployment servers, Timing timing) throws Exception {
+        var meter = new Meter(servers, timing);
+        try (var owner = new RawClient();
+                var clients = SdkClients.naming(servers)) {
+            Workers.Task<Boolean> query = queries(clients, seedServices(owner, servers, 10), 10, meter);
+            meter.warm(CONNECTIONS, query);
+            double[] millis = new double[QUERIES_PER_SECOND * timing.measureSeconds()];
+            Paced.run(CONNECTIONS, QUERIES_PER_SECOND, millis.length, (number, due) -> {
+                query.run(number % CONNECTIONS);
+                millis[number] = (System.nanoTime() - due) / 1e6;
+            });
+            return meter.p99(millis);
+        }
+    }
+
+    private static Workers.Task<Boolean> queries(
+            SdkClients<NamingService> clients, List<String> services, int size, Meter meter) {
+        return i -> meter.tally()
+                .count(() -> clients.get(i)
+                                .getAllInstances(services.get(anyKey()), false)
+                                .size()
+                        == size);
     }
 
     static void httpList(Deployment servers, Meter meter, int size) throws Exception {
@@ -74,13 +98,10 @@ final class Reads {
     /** The instances last as long as their owner's connection. */
     private static List<String> seedServices(RawClient owner, Deployment servers, int size) throws Exception {
         RawConnection connection = owner.connect(servers.node(0));
-        // New names, because the last round's instances may not have left yet.
-        String prefix = "read-" + Long.toString(Fixtures.nextRevision(), 36) + "-";
+        String prefix = Fixtures.newName("read") + "-";
         List<String> services =
                 IntStream.range(0, KEYS).mapToObj(key -> prefix + key).toList();
-        List<Instance> instances = IntStream.range(0, size)
-                .mapToObj(number -> Fixtures.instance(number, 1, true))
-                .toList();
+        List<Instance> instances = Fixtures.instances(0, size);
         owner.forEach(0, KEYS, key -> connection.registerAll(services.get(key), instances));
         for (String service : services) {
             Await.until(service, () -> Fixtures.hostsIn(owner.await(() -> connection.query(service))) == size);

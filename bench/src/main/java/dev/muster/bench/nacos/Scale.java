@@ -1,198 +1,117 @@
 package dev.muster.bench.nacos;
 
+import dev.muster.bench.measure.Effort;
+import dev.muster.bench.measure.Metric;
+import dev.muster.bench.measure.Row;
+import dev.muster.bench.measure.Sample;
+import dev.muster.bench.measure.Suite;
 import dev.muster.bench.measure.Unit;
-import dev.muster.bench.servers.Await;
 import dev.muster.bench.servers.Deployment;
-import dev.muster.bench.servers.Node;
+import io.vertx.core.Future;
 import java.io.IOException;
-import java.io.PrintStream;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 
-/** Fills one node to a tenth of its stated limits and then to all of them. Any failed call ends the run. */
+/** Fills one node to a tenth of its stated limits and then to all of them, and restarts it. A failed call ends the round. */
 public final class Scale {
     private static final int PER_SERVICE = 100;
+    private static final int INSTANCES_EACH = 100;
+    private static final int CONFIGS_EACH = 10;
 
     private final Deployment servers;
-    private final Node node;
-    private final int percent;
-    private final int rollSeconds;
+    private final RawClient client;
+    private final List<RawConnection> open = new ArrayList<>();
+    private long liveHeap;
 
-    public Scale(Deployment servers, int percent, int rollSeconds) {
+    private Scale(Deployment servers, RawClient client) {
         this.servers = servers;
-        this.node = servers.node(0);
-        this.percent = percent;
-        this.rollSeconds = rollSeconds;
+        this.client = client;
     }
 
-    /** Prints Markdown tables, line by line as they are measured. */
-    public void run(PrintStream out) throws Exception {
-        int connections = 100 * percent;
-        out.println("| Roll | Last change to last subscriber | Whole roll | Server CPU | Pushes | Sent |");
-        out.println("|---|---|---|---|---|---|");
-        roll(out, 5 * percent, percent);
-        roll(out, 50 * percent, 10 * percent);
-
-        out.println("\n| Step | Time each | Server CPU each | Heap each | Live heap | Resident |");
-        out.println("|---|---|---|---|---|---|");
-        servers.install();
-        servers.launch();
-        servers.awaitServing();
-        try (var client = new RawClient()) {
-            List<RawConnection> open = new ArrayList<>();
-            grow(out, client, open, connections / 10);
-            grow(out, client, open, connections);
-        }
-        restart(out, 10 * connections);
+    public static Suite suite(Path muster, int percent) {
+        List<Row> rows = List.of(
+                Roll.row("small-roll", 5 * percent, percent),
+                Roll.row("roll", 50 * percent, 10 * percent),
+                fill(100 * percent));
+        return new Suite("scale", "Scale", 1, List.of(), List.of(new MusterSide(muster, "-Xmx1g")), rows);
     }
 
-    /** Each connection brings 100 instances, in as many services, and 10 configs. */
-    private void grow(PrintStream out, RawClient client, List<RawConnection> open, int to) throws IOException {
+    private static Row fill(int connections) {
+        List<Metric> metrics = new ArrayList<>();
+        metrics.addAll(costs(connections, "gRPC connections"));
+        metrics.addAll(costs(INSTANCES_EACH * connections, "instances"));
+        metrics.addAll(costs(CONFIGS_EACH * connections, "configs of 1 KB"));
+        metrics.add(Metric.of("Live heap with all of these", Unit.MEGABYTES).beside("resident", Unit.MEGABYTES));
+        metrics.add(Metric.of("SIGTERM to exit, with all of these", Unit.MILLIS));
+        metrics.add(Metric.of("Launch to ready, after that", Unit.MILLIS));
+        return Row.of("fill", Effort.ONCE, metrics, (servers, timing) -> {
+            servers.startAfresh();
+            try (var client = new RawClient()) {
+                return new Scale(servers, client).measure(connections);
+            }
+        });
+    }
+
+    private static List<Metric> costs(int count, String kind) {
+        String title = String.format(Locale.ROOT, "%,d %s: ", count, kind);
+        return List.of(
+                Metric.of(title + "CPU for each", Unit.MICROS).beside("first tenth", Unit.MICROS),
+                Metric.of(title + "heap for each", Unit.BYTES).beside("first tenth", Unit.BYTES));
+    }
+
+    private List<Sample> measure(int connections) throws Exception {
+        List<Double> tenth = grow(connections / 10);
+        List<Double> rest = grow(connections);
+        List<Sample> samples = new ArrayList<>();
+        for (int i = 0; i < rest.size(); i++) samples.add(Sample.of(rest.get(i), tenth.get(i)));
+        samples.add(Sample.of(
+                Unit.megabytes(liveHeap), Unit.megabytes(servers.node(0).residentBytes())));
+
+        long signalled = System.nanoTime();
+        long launched = servers.restart();
+        samples.add(Sample.of((launched - signalled) / 1e6));
+        samples.add(Sample.millisSince(launched));
+        RawConnection reader = client.connect(servers.node(0));
+        client.forEach(
+                0, CONFIGS_EACH * connections, i -> reader.read("scale-" + i).expecting(content(i)::equals));
+        return samples;
+    }
+
+    /** Each connection brings instances, in as many services, and configs. Returns the costs of the three kinds. */
+    private List<Double> grow(int to) throws IOException {
         int from = open.size();
         int added = to - from;
-        step(out, "Connections", from, to, () -> open.addAll(client.connect(node, added)));
         // A connection holds one instance of a service, so a small run has smaller services.
         int size = added % PER_SERVICE == 0 ? PER_SERVICE : 10;
-        step(
-                out,
-                "Instances",
-                100 * from,
-                100 * to,
-                () -> client.forEach(
-                        0,
-                        100 * added,
-                        i -> open.get(from + i % added)
-                                .register(
-                                        "scale-" + from + "-" + i / size, Fixtures.instance(100 * from + i, i, true))));
-        step(
-                out,
-                "Configs of 1 KB",
-                10 * from,
-                10 * to,
-                () -> client.forEach(
-                        10 * from,
-                        10 * to,
-                        i -> open.get(i % to).publish("scale-" + i, Fixtures.content(i, Fixtures.CONFIG_BYTES))));
-        // A sample of services, since lists that a server caches would count as the next step's heap.
+        String prefix = "scale-" + from + "-";
+        liveHeap = servers.node(0).liveHeapBytes();
+        List<Double> costs = new ArrayList<>(step(added, () -> open.addAll(client.connect(servers.node(0), added))));
+        IntFunction<Future<?>> register = i -> open.get(from + i % added)
+                .register(prefix + i / size, Fixtures.instance(INSTANCES_EACH * from + i, i, true));
+        costs.addAll(step(INSTANCES_EACH * added, () -> client.forEach(0, INSTANCES_EACH * added, register)));
+        IntFunction<Future<?>> publish = i -> open.get(i % to).publish("scale-" + i, content(i));
+        costs.addAll(step(CONFIGS_EACH * added, () -> client.forEach(CONFIGS_EACH * from, CONFIGS_EACH * to, publish)));
         client.forEach(
                 0,
                 added,
-                i -> open.get(from + i)
-                        .query("scale-" + from + "-" + i % 10)
-                        .expecting(list -> Fixtures.hostsIn(list) == size));
+                i -> open.get(from + i).query(prefix + i % 10).expecting(list -> Fixtures.hostsIn(list) == size));
+        return costs;
     }
 
-    private void step(PrintStream out, String what, int from, int to, Runnable add) throws IOException {
-        long heap = node.liveHeapBytes();
+    /** The server's CPU and the growth of its heap, for each item. */
+    private List<Double> step(int items, Runnable add) throws IOException {
+        long heap = liveHeap;
         long cpu = servers.cpuNanos();
-        long start = System.nanoTime();
         add.run();
-        double micros = (System.nanoTime() - start) / 1e3;
         double cpuMicros = (servers.cpuNanos() - cpu) / 1e3;
-        long live = node.liveHeapBytes();
-        double items = to - from;
-        out.printf(
-                Locale.ROOT,
-                "| %s, %,d to %,d | %s | %s | %s | %s | %s |%n",
-                what,
-                from,
-                to,
-                Unit.MICROS.format(micros / items),
-                Unit.MICROS.format(cpuMicros / items),
-                Unit.BYTES.format((live - heap) / items),
-                megabytes(live),
-                megabytes(node.residentBytes()));
+        liveHeap = servers.node(0).liveHeapBytes();
+        return List.of(cpuMicros / items, (liveHeap - heap) / (double) items);
     }
 
-    private void restart(PrintStream out, int configs) throws Exception {
-        node.stop();
-        long start = System.nanoTime();
-        servers.launch();
-        servers.awaitServing();
-        double millis = (System.nanoTime() - start) / 1e6;
-        try (var client = new RawClient()) {
-            RawConnection connection = client.connect(node);
-            client.forEach(
-                    0,
-                    configs,
-                    i -> connection.read("scale-" + i).expecting(Fixtures.content(i, Fixtures.CONFIG_BYTES)::equals));
-        }
-        out.printf(
-                Locale.ROOT,
-                "%nRestart with %,d configs, all read back: ready in %s.%n",
-                configs,
-                Unit.MILLIS.format(millis));
-    }
-
-    /** Each instance has a connection, and at an even pace leaves and comes back at a new address. */
-    private void roll(PrintStream out, int instances, int subscribers) throws Exception {
-        String service = "roll-" + instances;
-        var pushes = new AtomicLong();
-        var bytes = new AtomicLong();
-        Set<Integer> finished = ConcurrentHashMap.newKeySet();
-        // The subscribers have their own event loop, so that their reading does not slow the roll.
-        try (var writers = new RawClient();
-                var readers = new RawClient()) {
-            List<RawConnection> owners = writers.connect(node, instances);
-            writers.forEach(0, instances, i -> owners.get(i).register(service, Fixtures.instance(i, 1, true)));
-            List<RawConnection> listeners = readers.connect(node, subscribers);
-            readers.forEach(
-                    0,
-                    subscribers,
-                    i -> listeners
-                            .get(i)
-                            .subscribe(service, push -> {
-                                pushes.incrementAndGet();
-                                bytes.addAndGet(push.bytes());
-                                if (push.marked() == instances) {
-                                    finished.add(i);
-                                }
-                            })
-                            .expecting(list -> Fixtures.hostsIn(list) == instances));
-            // A push may follow each subscription; those are no part of the roll.
-            do {
-                bytes.set(0);
-                Thread.sleep(2000);
-            } while (pushes.getAndSet(0) > 0);
-
-            System.err.println("  subscribed; the roll starts");
-            long cpu = servers.cpuNanos();
-            long start = System.nanoTime();
-            writers.forEach(
-                    0,
-                    instances,
-                    i -> writers.at(start + i * 1_000_000_000L * rollSeconds / instances)
-                            .compose(due -> owners.get(i).deregister(service, Fixtures.instance(i, 1, true)))
-                            .compose(gone -> owners.get(i)
-                                    .register(
-                                            service,
-                                            Fixtures.instance(instances + i, PushStream.MARKED_REVISION, true))));
-            long rolled = System.nanoTime();
-            Await.until(
-                    "every subscriber to hold the new list",
-                    Duration.ofMinutes(5),
-                    Duration.ofMillis(5),
-                    () -> finished.size() == subscribers);
-            long end = System.nanoTime();
-            out.printf(
-                    Locale.ROOT,
-                    "| %,d instances under %,d subscribers | %s | %s | %s | %,d | %s |%n",
-                    instances,
-                    subscribers,
-                    Unit.MILLIS.format((end - rolled) / 1e6),
-                    Unit.MILLIS.format((end - start) / 1e6),
-                    Unit.MILLIS.format((servers.cpuNanos() - cpu) / 1e6),
-                    pushes.get(),
-                    megabytes(bytes.get()));
-        }
-    }
-
-    private static String megabytes(long bytes) {
-        return Unit.MEGABYTES.format(bytes / (double) (1 << 20));
+    private static String content(int number) {
+        return Fixtures.content(number, Fixtures.CONFIG_BYTES);
     }
 }

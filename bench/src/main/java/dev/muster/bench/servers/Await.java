@@ -2,9 +2,11 @@ package dev.muster.bench.servers;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Polling with a limit. */
+/** Waiting with a limit. */
 public final class Await {
     private Await() {}
 
@@ -24,6 +26,17 @@ public final class Await {
             Thread.sleep(every.toMillis());
         }
         throw new TimeoutException("waited " + limit.toSeconds() + " s for " + what + reason);
+    }
+
+    /** Throws if the stage fails, or takes two minutes. */
+    public static <T> T result(CompletionStage<T> stage) {
+        return result(stage, Duration.ofMinutes(2));
+    }
+
+    public static <T> T result(CompletionStage<T> stage, Duration limit) {
+        return stage.toCompletableFuture()
+                .orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     public static void until(String what, Callable<Boolean> condition) throws InterruptedException, TimeoutException {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** One side's nodes, each with a home of its own. */
@@ -35,9 +36,13 @@ public final class Deployment {
         return nodes.get(index % nodes.size());
     }
 
-    /** Stops whatever runs and leaves fresh homes, with no data. */
-    public void install() throws IOException, InterruptedException {
-        stop();
+    public List<Integer> ports(Function<Node, List<Integer>> ofEach) {
+        return nodes.stream().map(ofEach).flatMap(List::stream).toList();
+    }
+
+    /** Kills whatever runs and leaves fresh homes, with no data. */
+    public void install() throws IOException {
+        kill();
         for (Node node : nodes) {
             node.install(side, nodes);
         }
@@ -46,8 +51,30 @@ public final class Deployment {
     public void launch() throws IOException {
         for (Node node : nodes) {
             node.launch();
-            System.err.printf("%s: pid %d, %s, home %s%n", side.name(), node.pid(), node.address(), node.home());
+            System.err.printf("  %s: pid %d, %s, home %s%n", side.name(), node.pid(), node.address(), node.home());
         }
+    }
+
+    /** Returns once new nodes with no data are serving. */
+    public void startAfresh() throws IOException, InterruptedException, TimeoutException {
+        install();
+        launch();
+        awaitServing();
+    }
+
+    /** Stops the nodes as an operator would. Returns once they serve again, with the time of their launch. */
+    public long restart() throws IOException, InterruptedException, TimeoutException {
+        stop(Duration.ofMinutes(1));
+        long launchNanos = System.nanoTime();
+        launch();
+        awaitServing();
+        return launchNanos;
+    }
+
+    /** A cluster that was just thawed, or lost its connections, may be about to hold an election. */
+    public void settle() throws IOException, InterruptedException, TimeoutException {
+        Thread.sleep(2000);
+        awaitServing();
     }
 
     /**
@@ -56,7 +83,8 @@ public final class Deployment {
      */
     public void awaitServing() throws IOException, InterruptedException, TimeoutException {
         var relaunches = new AtomicInteger(5 * (nodes.size() - 1));
-        Await.until(side.name() + " to serve", Duration.ofMinutes(5), Duration.ofMillis(100), () -> {
+        Duration every = Duration.ofMillis(30L * nodes.size());
+        Await.until(side.name() + " to serve", Duration.ofMinutes(5), every, () -> {
             for (Node node : nodes) {
                 if (!node.alive()) {
                     if (relaunches.getAndDecrement() <= 0) {
@@ -102,10 +130,17 @@ public final class Deployment {
         }
     }
 
-    public void stop() throws IOException, InterruptedException {
-        thaw();
+    public void kill() {
+        nodes.forEach(Node::kill);
+    }
+
+    /** Sends SIGTERM to all nodes, and kills each that takes longer than that. */
+    public void stop(Duration patience) throws IOException, InterruptedException {
         for (Node node : nodes) {
-            node.stop();
+            node.terminate();
+        }
+        for (Node node : nodes) {
+            node.awaitEnd(patience);
         }
     }
 }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -77,12 +78,15 @@ public final class Node {
         }
     }
 
-    /** Ends the process as an operator would, so that it can write its profiles and archives. */
-    public void stop() throws IOException, InterruptedException {
+    void terminate() throws IOException {
+        signal("TERM");
+        thaw();
+    }
+
+    /** Kills the process if it takes longer than that. */
+    void awaitEnd(Duration patience) throws InterruptedException {
         if (alive()) {
-            thaw();
-            process().destroy();
-            process().waitFor(60, TimeUnit.SECONDS);
+            process().waitFor(patience.toMillis(), TimeUnit.MILLISECONDS);
             kill();
         }
     }
@@ -132,7 +136,8 @@ public final class Node {
 
     private void signal(String name) throws IOException {
         if (alive()) {
-            Shell.run("sh", "-c", "kill -" + name + " " + pid());
+            // The process may end in between, which is no failure.
+            Shell.run("sh", "-c", "kill -" + name + " " + pid() + " || test ! -e /proc/" + pid());
         }
     }
 

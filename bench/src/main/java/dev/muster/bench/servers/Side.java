@@ -7,9 +7,15 @@ import java.util.List;
 public interface Side {
     String name();
 
+    /** Throws if the product is not there, so that a long run stops before it has begun. */
+    default void checkPresent() throws IOException {}
+
     /** Fills the node's empty home and returns a command that becomes the server, so that the two share a pid. */
     ProcessBuilder install(Node node, List<Node> all) throws IOException;
 
     /** Asks once, and throws unless every node takes requests. */
     void checkServing(List<Node> all) throws IOException;
+
+    /** Ends whatever {@link #install} started beside the nodes. */
+    default void release() throws IOException {}
 }

@@ -2,25 +2,22 @@ package dev.muster.bench.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.muster.bench.measure.Values;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import java.util.SplittableRandom;
 import org.apache.zookeeper.ZooDefs.OpCode;
 
 /** Requests, encoded from their opcode on, so that sending one costs a copy. */
 final class Requests {
-    static final int VALUE_BYTES = 256;
-
     private static final int ANY_VERSION = -1;
     private static final int ALL_PERMISSIONS = 31;
 
     private Requests() {}
 
-    static byte[] value(int number) {
-        byte[] value = new byte[VALUE_BYTES];
-        new SplittableRandom(number).nextBytes(value);
-        return value;
+    static boolean holds(ByteBuf getDataReply, ByteBuf value) {
+        return getDataReply.readInt() == Values.BYTES
+                && ByteBufUtil.equals(getDataReply, getDataReply.readerIndex(), value, 0, Values.BYTES);
     }
 
     static byte[] bare(int op) {
@@ -54,7 +51,7 @@ final class Requests {
         ByteBuf out = Unpooled.buffer().writeInt(OpCode.multi);
         for (int number = from; number < to; number++) {
             out.writeInt(OpCode.create).writeBoolean(false).writeInt(-1);
-            openNode(put(out, parent + "/" + number), value(number));
+            openNode(put(out, parent + "/" + number), Values.of(number));
         }
         return bytes(out.writeInt(-1).writeBoolean(true).writeInt(-1));
     }

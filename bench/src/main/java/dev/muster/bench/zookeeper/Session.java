@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Session extends ByteToMessageDecoder {
     private static final int TIMEOUT_MS = 40_000;
     private static final int PASSWORD_BYTES = 16;
+    private static final int ZXID_BYTES = 8;
     private static final int EVENT_XID = -1;
     private static final int CONNECTION_LOSS = -4;
 
@@ -40,17 +41,17 @@ final class Session extends ByteToMessageDecoder {
 
     interface Reply {
         /** The body is valid only during the call. */
-        void take(int error, long zxid, ByteBuf body);
+        void take(int error, ByteBuf body);
     }
 
     /** Not on the event loop. */
-    Session(EventLoopGroup loop, Node node, Consumer<ByteBuf> events) {
+    Session(EventLoopGroup loop, int port, Consumer<ByteBuf> events) {
         this.events = events;
         channel = new Bootstrap()
                 .group(loop)
                 .channel(NioSocketChannel.class)
                 .handler(this)
-                .connect(Node.HOST, node.port())
+                .connect(Node.HOST, port)
                 .syncUninterruptibly()
                 .channel();
         ByteBuf hello = Unpooled.buffer()
@@ -71,7 +72,7 @@ final class Session extends ByteToMessageDecoder {
     /** Any thread. Fails unless the reply is no error, and passes the check. */
     CompletableFuture<Boolean> call(byte[] request, Predicate<ByteBuf> check) {
         var done = new CompletableFuture<Boolean>();
-        Reply reply = (error, zxid, body) -> {
+        Reply reply = (error, body) -> {
             if (error == 0 && check.test(body)) done.complete(true);
             else done.completeExceptionally(new IOException(error == 0 ? "a wrong reply" : "error " + error));
         };
@@ -82,7 +83,7 @@ final class Session extends ByteToMessageDecoder {
     /** All that is sent in one turn of the loop leaves in one write. */
     void send(byte[] request, Reply reply) {
         if (!channel.isActive()) {
-            reply.take(CONNECTION_LOSS, 0, Unpooled.EMPTY_BUFFER);
+            reply.take(CONNECTION_LOSS, Unpooled.EMPTY_BUFFER);
             return;
         }
         if (unsent == null) {
@@ -103,12 +104,11 @@ final class Session extends ByteToMessageDecoder {
             ByteBuf frame = in.readSlice(in.readInt());
             if (opened.complete(true)) continue;
             int xid = frame.readInt();
-            long zxid = frame.readLong();
-            int error = frame.readInt();
+            int error = frame.skipBytes(ZXID_BYTES).readInt();
             if (xid == EVENT_XID) {
                 events.accept(frame);
             } else if (xid < 0 || xid == lastXid - waiting.size() + 1) {
-                waiting.remove().take(error, zxid, frame);
+                waiting.remove().take(error, frame);
             } else {
                 throw new IllegalStateException("reply " + xid + " is out of order");
             }
@@ -125,6 +125,6 @@ final class Session extends ByteToMessageDecoder {
     public void channelInactive(ChannelHandlerContext context) throws Exception {
         super.channelInactive(context);
         opened.complete(false);
-        while (!waiting.isEmpty()) waiting.remove().take(CONNECTION_LOSS, 0, Unpooled.EMPTY_BUFFER);
+        while (!waiting.isEmpty()) waiting.remove().take(CONNECTION_LOSS, Unpooled.EMPTY_BUFFER);
     }
 }

@@ -1,13 +1,12 @@
 package dev.muster.bench.zookeeper;
 
-import dev.muster.bench.servers.Node;
+import dev.muster.bench.servers.Await;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -16,32 +15,27 @@ import org.apache.zookeeper.ZooDefs.OpCode;
 /** The sessions of one load, all on one event loop. One thread at a time, and not the loop's. */
 final class Sessions implements AutoCloseable {
     private static final int CHILDREN_PER_MULTI = 100;
-    private static final int PATIENCE_SECONDS = 120;
 
     private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final List<Session> opened = new ArrayList<>();
 
-    Session open(Node node, Consumer<ByteBuf> events) {
-        var session = new Session(loop, node, events);
+    Session open(int port, Consumer<ByteBuf> events) {
+        var session = new Session(loop, port, events);
         opened.add(session);
         return session;
     }
 
     /** It is not open yet, but takes calls. */
-    Session open(Node node) {
-        return open(node, event -> {});
+    Session open(int port) {
+        return open(port, event -> {});
     }
 
     void onLoop(Runnable task) {
         loop.execute(task);
     }
 
-    static <T> T await(CompletableFuture<T> result) {
-        return result.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS).join();
-    }
-
     static void perform(Session session, byte[] request) {
-        await(session.call(request, body -> true));
+        Await.result(session.call(request, body -> true));
     }
 
     /** Makes a znode that no round has used. */
@@ -57,7 +51,7 @@ final class Sessions implements AutoCloseable {
                 // A multi that has failed gives each of its steps the type -1.
                 .map(multi -> session.call(multi, body -> body.readInt() == OpCode.create))
                 .toList()
-                .forEach(Sessions::await);
+                .forEach(Await::result);
     }
 
     /** Ends the sessions, which would otherwise expire during a later round. */
@@ -67,7 +61,7 @@ final class Sessions implements AutoCloseable {
             opened.stream()
                     .map(session -> session.call(Requests.bare(OpCode.closeSession), body -> true))
                     .toList()
-                    .forEach(closed -> await(closed.exceptionally(lost -> false)));
+                    .forEach(closed -> Await.result(closed.exceptionally(lost -> false)));
         } finally {
             loop.shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
         }

@@ -14,6 +14,15 @@ import java.util.List;
 
 /** A program that is started with a zoo.cfg. Both sides get the same file, and the JVM's default heap. */
 record ZooCfgSide(String name, List<String> program) implements Side {
+    /** The election port carries no request. */
+    static List<Integer> peerPorts(Node node) {
+        return List.of(node.port() + 1);
+    }
+
+    static boolean leads(Node node) throws IOException {
+        return report(node).contains("Mode: leader");
+    }
+
     @Override
     public ProcessBuilder install(Node node, List<Node> all) throws IOException {
         Path data = Files.createDirectories(node.home().resolve("store"));
@@ -49,7 +58,7 @@ record ZooCfgSide(String name, List<String> program) implements Side {
         }
     }
 
-    static String report(Node node) throws IOException {
+    private static String report(Node node) throws IOException {
         try (var socket = new Socket(InetAddress.getLoopbackAddress(), node.port())) {
             socket.setSoTimeout(1000);
             socket.getOutputStream().write("srvr".getBytes(UTF_8));

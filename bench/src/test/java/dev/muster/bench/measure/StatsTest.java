@@ -2,14 +2,15 @@ package dev.muster.bench.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.bench.measure.Metric.Verdict;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class StatsTest {
-    private static final Metric CPU = new Metric("cpu", Unit.MICROS, Unit.PER_SECOND, 3);
-    private static final Metric RATE = new Metric("rate", Unit.PER_SECOND, null, 8);
-    private static final Metric STALE = new Metric("stale", Unit.PERCENT, null, Metric.ZERO);
+    private static final Metric CPU = Metric.cpu("cpu").target(3);
+    private static final Metric RATE = Metric.throughput("rate").target(8);
+    private static final Metric STALE = Metric.of("stale", Unit.PERCENT).target(Metric.ZERO);
 
     @Test
     void medianIsTheMiddleOrTheMeanOfTheTwoMiddles() {
@@ -38,24 +39,25 @@ class StatsTest {
     void aFailedRoundCountsAsAFailureAndNotAsAFigure() {
         Sample muster = Sample.summarize(CPU, List.of(Sample.of(10), Sample.FAILED, Sample.of(20)));
         assertThat(muster.value()).isEqualTo(15);
-        assertThat(CPU.verdict(Sample.of(100), muster)).isEqualTo("failed");
+        assertThat(CPU.verdict(Sample.of(100), muster)).isEqualTo(Verdict.FAILED);
     }
 
     @Test
     void targetsKnowWhichWayIsBetter() {
-        assertThat(CPU.verdict(Sample.of(90), Sample.of(30))).isEqualTo("met");
-        assertThat(CPU.verdict(Sample.of(90), Sample.of(31))).isEqualTo("missed");
-        assertThat(CPU.ratio(90, 30)).isEqualTo("1/3.0");
-        assertThat(RATE.verdict(Sample.of(10), Sample.of(80))).isEqualTo("met");
-        assertThat(RATE.verdict(Sample.of(80), Sample.of(10))).isEqualTo("missed");
+        assertThat(CPU.verdict(Sample.of(90), Sample.of(30))).isEqualTo(Verdict.MET);
+        assertThat(CPU.verdict(Sample.of(90), Sample.of(31))).isEqualTo(Verdict.MISSED);
+        assertThat(CPU.ratio(Sample.of(90), Sample.of(30))).isEqualTo("1/3.0");
+        assertThat(RATE.ratio(Sample.of(100), Sample.of(95))).isEqualTo("0.95x");
+        assertThat(RATE.verdict(Sample.of(10), Sample.of(80))).isEqualTo(Verdict.MET);
+        assertThat(RATE.verdict(Sample.of(80), Sample.of(10))).isEqualTo(Verdict.MISSED);
         assertThat(RATE.verdict(Sample.summarize(RATE, List.of()), Sample.of(10)))
-                .isEqualTo("-");
+                .isEqualTo(Verdict.NONE);
     }
 
     @Test
     void oneStaleRoundMissesATargetOfNone() {
         Sample muster = Sample.summarize(STALE, List.of(Sample.of(0), Sample.of(0.3), Sample.of(0)));
-        assertThat(STALE.verdict(Sample.of(100), muster)).isEqualTo("missed");
-        assertThat(STALE.verdict(Sample.of(100), Sample.of(0))).isEqualTo("met");
+        assertThat(STALE.verdict(Sample.of(100), muster)).isEqualTo(Verdict.MISSED);
+        assertThat(STALE.verdict(Sample.of(100), Sample.of(0))).isEqualTo(Verdict.MET);
     }
 }

@@ -1,4 +1,4 @@
-package dev.muster.bench.zookeeper;
+package dev.muster.bench.measure;
 
 import java.util.stream.LongStream;
 
@@ -13,10 +13,10 @@ final class Latencies {
         nanos[(int) (count++ % KEPT)] = System.nanoTime() - startNanos;
     }
 
-    /** In microseconds; that many at most. */
+    /** In milliseconds; that many at most. */
     double[] last(double wanted) {
         return LongStream.range(count - Math.min(Math.round(wanted), Math.min(count, KEPT)), count)
-                .mapToDouble(number -> nanos[(int) (number % KEPT)] / 1e3)
+                .mapToDouble(number -> nanos[(int) (number % KEPT)] / 1e6)
                 .toArray();
     }
 }
