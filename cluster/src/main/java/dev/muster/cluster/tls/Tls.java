@@ -1,4 +1,5 @@
 package dev.muster.cluster.tls;
+import java.util.concurrent.RejectedExecutionException;
 
 import dev.muster.cluster.tls.Credentials.Purpose;
 import io.vertx.core.Future;
@@ -63,7 +64,14 @@ public final class Tls {
 
     /** Looks at the files every few seconds, on a worker, until {@code vertx} closes. */
     public Tls renewOn(Vertx vertx) {
-        vertx.setPeriodic(CHECK_INTERVAL.toMillis(), timer -> vertx.executeBlocking(this::renew));
+        vertx.setPeriodic(CHECK_INTERVAL.toMillis(), timer -> {
+            try {
+                vertx.executeBlocking(this::renew);
+            } catch (RejectedExecutionException closing) {
+                // Vert.x ends its workers before its timers.
+                vertx.cancelTimer(timer);
+            }
+        });
         return this;
     }
 
