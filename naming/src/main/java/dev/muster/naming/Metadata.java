@@ -66,6 +66,20 @@ public final class Metadata {
         return bytes.isEmpty() ? EMPTY : new Metadata(bytes.toByteArray());
     }
 
+    /** Whether {@link #fromBytes} would give metadata that can be read. */
+    public static boolean isWellFormed(ByteString bytes) {
+        CodedInputStream in = bytes.newCodedInput();
+        try {
+            while (!in.isAtEnd()) {
+                in.skipRawBytes(in.readRawVarint32());
+                in.skipRawBytes(in.readRawVarint32());
+            }
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     public ByteString toBytes() {
         return UnsafeByteOperations.unsafeWrap(packed);
     }

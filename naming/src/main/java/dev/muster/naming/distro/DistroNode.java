@@ -141,7 +141,12 @@ final class DistroNode {
         checkReady(now);
     }
 
+    /** Throws {@link IllegalArgumentException} for a malformed message, which then counts as lost. */
     void receive(long peer, long run, Gossip.Message message) {
+        for (Item item : message.getItemsList()) {
+            if (!Items.isWellFormed(item))
+                throw new IllegalArgumentException("a Distro item of kind " + item.getKindCase() + " is malformed");
+        }
         Partner partner = partners.get(peer);
         if (partner == null || partner.run != run) return; // its being up will start a comparison
         if (message.getSequence() <= partner.receivedSequence) return; // a duplicate, or overtaken on the way

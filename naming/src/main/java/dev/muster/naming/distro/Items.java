@@ -2,9 +2,11 @@ package dev.muster.naming.distro;
 
 import dev.muster.naming.Instance;
 import dev.muster.naming.InstanceFormat;
+import dev.muster.naming.Metadata;
 import dev.muster.naming.ServiceName;
 import dev.muster.naming.format.Gossip;
 import dev.muster.naming.format.Gossip.Item;
+import dev.muster.naming.format.Stored;
 import java.util.List;
 
 /** Converts between Distro's state and the items that carry it. {@code lagMs} turns a sender's times into this node's. */
@@ -12,6 +14,36 @@ final class Items {
     private static final int FIXED_INSTANCE_BYTES = 48;
 
     private Items() {}
+
+    /** Whether it has the shape that taking it relies on, which protobuf cannot express. */
+    static boolean isWellFormed(Item item) {
+        return switch (item.getKindCase()) {
+            case REGISTRATION -> isWellFormed(item.getRegistration());
+            case WITHDRAWAL -> isWellFormed(item.getWithdrawal());
+            case LEASE ->
+                item.getLease().getSeenCount() % 2 == 0
+                        && isWellFormed(item.getLease().getInstance());
+            case FORWARD -> isWellFormed(item.getForward().getInstance());
+            case DIGEST ->
+                item.getDigest().getRegistrationsCount() == Shards.COUNT
+                        && item.getDigest().getLeasesCount() == Shards.COUNT;
+            case CHUNK_END ->
+                item.getChunkEnd().getFinishedShardsList().stream()
+                        .allMatch(shard -> shard >= 0 && shard < Shards.COUNT);
+            default -> true;
+        };
+    }
+
+    private static boolean isWellFormed(Gossip.Registration registration) {
+        for (Stored.Instance instance : registration.getInstancesList()) {
+            if (!isWellFormed(instance)) return false;
+        }
+        return true;
+    }
+
+    private static boolean isWellFormed(Stored.Instance instance) {
+        return instance.getMetadata().isEmpty() || Metadata.isWellFormed(instance.getMetadata());
+    }
 
     /** No less than the instance takes in an item. */
     static int maxBytes(Instance instance) {
