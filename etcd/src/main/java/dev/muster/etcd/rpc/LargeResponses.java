@@ -44,15 +44,14 @@ record LargeResponses(Rpc rpc, Loop loop, Wire wire, HttpConnection connection) 
     /** For one or more responses of a stream that are already protobuf. */
     void send(Supplier<List<ByteString>> responses, Outflow outflow) {
         outflow.openGap();
-        rpc.compute(
-                false,
-                () -> {
+        rpc.when(
+                loop.workers().submitForStream(() -> {
                     List<ByteString> all = responses.get();
                     return loop.workers()
                             .hold(
                                     all.stream().mapToLong(ByteString::size).sum(),
                                     () -> all.stream().map(this::flatFrame).toList());
-                },
+                }),
                 held -> {
                     Runnable done = timed(held);
                     outflow.fillGap(held.made()).onComplete(sent -> done.run());

@@ -5,6 +5,7 @@ import dev.muster.grpc.Status;
 import dev.muster.grpc.StatusException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -36,17 +37,26 @@ public final class Workers implements AutoCloseable {
                 0,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(MAX_WAITING),
-                task -> new Thread(task, "muster-etcd-reads"),
-                (task, pool) -> {
-                    throw EtcdError.TOO_MANY_REQUESTS.exception();
-                });
+                task -> new Thread(task, "muster-etcd-reads"));
         roomKib = (int) Math.min(Integer.MAX_VALUE, roomBytes >> 10);
         room = new Semaphore(roomKib, true);
     }
 
-    /** Throws {@link StatusException} if too much is waiting. */
+    /** The future fails if too much is waiting. It never throws, since the caller may be midway through serving many calls. */
     public <T> CompletableFuture<T> submit(Supplier<T> work) {
-        return CompletableFuture.supplyAsync(work, threads);
+        try {
+            return CompletableFuture.supplyAsync(work, threads);
+        } catch (RejectedExecutionException full) {
+            return CompletableFuture.failedFuture(EtcdError.TOO_MANY_REQUESTS.exception());
+        }
+    }
+
+    /** As {@link #submit}, but a want of workers or of room is told in a way on which clients resume the stream. */
+    <T> CompletableFuture<T> submitForStream(Supplier<T> work) {
+        return submit(work).exceptionally(failure -> {
+            StatusException status = Rpc.statusOf(failure);
+            throw EtcdError.TOO_MANY_REQUESTS.is(status) ? EtcdError.STREAM_BUSY.exception() : status;
+        });
     }
 
     /** Blocks until there is room for that many bytes, and only then makes them. Throws {@link StatusException} if none comes. */

@@ -46,6 +46,8 @@ public enum EtcdError {
 
     NO_LEADER(Status.UNAVAILABLE, "no leader"),
     STOPPED(Status.UNAVAILABLE, "server stopped"),
+    /** Not one of etcd's. The Go client takes {@link #TOO_MANY_REQUESTS} for the end of a stream's watchers. */
+    STREAM_BUSY(Status.UNAVAILABLE, "too many large responses are waiting"),
 
     /**
      * A write may have been applied. etcd sends this text as UNAVAILABLE, on which proxies and some clients send the write
@@ -63,5 +65,9 @@ public enum EtcdError {
 
     public StatusException exception() {
         return status.because("etcdserver: " + text);
+    }
+
+    public boolean is(StatusException failure) {
+        return failure.status() == status && failure.reason().endsWith(text);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.grpc.Status;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -44,5 +45,36 @@ class UnreadResponsesTest {
         assertThatThrownBy(() -> loop.sending(null, 2000)).hasMessage("etcdserver: too many requests");
         loop.sent(null, 2000);
         assertThatCode(() -> loop.sending(null, 2000)).doesNotThrowAnyException();
+    }
+
+    @Test
+    void workThatFindsNoWorkerFailsItsOwnFutureAndAStreamMayResume() {
+        CompletableFuture<String> busy = new CompletableFuture<>();
+        try (Workers workers = new Workers(1, ROOM)) {
+            CompletableFuture<String> refused = workers.submit(busy::join);
+            while (!refused.isDone()) refused = workers.submit(busy::join);
+            assertThat(statusOf(refused)).isEqualTo(Status.RESOURCE_EXHAUSTED);
+            assertThat(statusOf(workers.submitForStream(() -> ""))).isEqualTo(Status.UNAVAILABLE);
+        } finally {
+            busy.complete("");
+        }
+    }
+
+    @Test
+    void aStreamMayResumeAfterAWantOfRoomButNotAfterAResponseThatCanNeverBeSent() {
+        try (Workers workers = new Workers(1, ROOM)) {
+            CompletableFuture<?> noRoom = workers.submitForStream(() -> {
+                // It ends the wait for room at once.
+                Thread.currentThread().interrupt();
+                return workers.hold(ROOM, () -> "");
+            });
+            assertThat(statusOf(noRoom)).isEqualTo(Status.UNAVAILABLE);
+            assertThat(statusOf(workers.submitForStream(() -> workers.hold(1L << 31, () -> ""))))
+                    .isEqualTo(Status.RESOURCE_EXHAUSTED);
+        }
+    }
+
+    private static Status statusOf(CompletableFuture<?> work) {
+        return work.handle((made, failure) -> Rpc.statusOf(failure).status()).join();
     }
 }
