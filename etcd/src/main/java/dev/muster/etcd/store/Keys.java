@@ -24,7 +24,7 @@ public final class Keys {
     private final Version[] versions;
     /** Of a branch. */
     private final Keys[] pages;
-    /** For each page but the first: no key in it is lower, and all keys in the pages before it are. */
+    /** For each page but the first, the very array of its lowest key: any other would take memory that no quota counts. */
     private final byte[][] bounds;
 
     private final int size;
@@ -115,7 +115,9 @@ public final class Keys {
             while (end < to && Span.ORDER.compare(batch.get(end).key, bounds[at]) < 0) end++;
             edited[at] = pages[at].edit(batch, start, end, adds);
             total += edited[at].size - pages[at].size;
-            reshaped |= edited[at].isEmpty() || edited[at].width() > FANOUT;
+            reshaped |= edited[at].isEmpty()
+                    || edited[at].width() > FANOUT
+                    || (at > 0 && edited[at].lowest() != bounds[at - 1]);
         }
         if (!reshaped) return new Keys(NO_VERSIONS, edited, bounds, total);
         List<Keys> fitting = new ArrayList<>();

@@ -8,8 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.assertj.core.util.introspection.FieldSupport;
 
 class KeysTest {
     private static byte[] key(int number) {
@@ -47,5 +49,21 @@ class KeysTest {
             }
         }
         assertThat(keys.without(keys.all()).all()).isEmpty();
+    }
+
+    @Example
+    void aBoundKeepsNoKeyThatIsGone() {
+        List<Version> all = new ArrayList<>();
+        for (int number = 0; number < 64; number++) all.add(Version.deletion(key(number), 1, 0));
+        Keys twoPages = Keys.NONE.with(all);
+        Version replacement = Version.deletion(key(32), 2, 0);
+
+        assertThat(bound(twoPages)).isSameAs(all.get(32).key);
+        assertThat(bound(twoPages.without(List.of(all.get(32))))).isSameAs(all.get(33).key);
+        assertThat(bound(twoPages.with(List.of(replacement)))).isSameAs(replacement.key);
+    }
+
+    private static byte[] bound(Keys keys) {
+        return FieldSupport.extraction().fieldValue("bounds", byte[][].class, keys)[0];
     }
 }
