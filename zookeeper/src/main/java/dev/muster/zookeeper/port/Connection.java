@@ -71,6 +71,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return;
         }
         input = ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(context.alloc(), input, bytes);
+        // The sender of a word may close its own side before the loop gets to it.
+        if (conversation == null && word() != null)
+            channel.channel().config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
         loop.run(serveSoon);
         // Nothing is taken from the input until the loop has finished its step.
         if (loop.isMidway()) channel.channel().config().setAutoRead(false);
@@ -190,11 +193,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
         return reserved != 0;
     }
 
-    /** A word comes in place of the first length. Its sender may have closed its own side by the time of the answer. */
-    private boolean takeWord() {
+    /** A word comes in place of the first length. */
+    private @Nullable String word() {
+        if (input.readableBytes() < Integer.BYTES) return null;
         String word = input.toString(input.readerIndex(), Integer.BYTES, US_ASCII);
-        if (!word.chars().allMatch(letter -> letter >= 'a' && letter <= 'z')) return false;
-        channel.channel().config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+        return word.chars().allMatch(letter -> letter >= 'a' && letter <= 'z') ? word : null;
+    }
+
+    private boolean takeWord() {
+        String word = word();
+        if (word == null) return false;
         answeringWord = true;
         finish();
         var unused = loop.words()

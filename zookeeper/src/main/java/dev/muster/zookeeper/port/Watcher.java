@@ -33,6 +33,7 @@ final class Watcher {
     private @Nullable Event last;
 
     // The ACL of the last event, and whom it was asked about. The changes of one step mostly have the same.
+    // An ACL itself remembers one caller only, which serves a multi but not watchers that take turns at each change.
     private @Nullable Acl judged;
     private @Nullable Caller judgedFor;
     private boolean readable;

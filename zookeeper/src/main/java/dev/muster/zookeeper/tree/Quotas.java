@@ -29,14 +29,18 @@ final class Quotas {
 
     /** Whether any quota may be set. */
     static boolean areInUse(Znode root) {
+        return mirrorOfRoot(root).children().count() > 0;
+    }
+
+    /** The node at {@link Paths#QUOTA}, found without cutting up a path. */
+    private static Znode mirrorOfRoot(Znode root) {
         Znode system = requireNonNull(root.children().get("zookeeper"));
-        return requireNonNull(system.children().get("quota")).children().count() > 0;
+        return requireNonNull(system.children().get("quota"));
     }
 
     /** The longest part of the path that has limits, or null. */
     private static @Nullable String governing(Znode root, String path) {
-        if (!areInUse(root)) return null;
-        Znode mirror = root.find(Paths.QUOTA);
+        Znode mirror = mirrorOfRoot(root);
         int governed = 0;
         for (int from = 1; mirror != null && mirror.children().count() > 0 && from < path.length(); ) {
             int end = Paths.endOfName(path, from);
