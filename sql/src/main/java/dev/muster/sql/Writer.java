@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,8 +65,8 @@ record Writer(
             }
             List<Runnable> answers = new ArrayList<>();
             try {
-                database.link().transact(sql -> answers.addAll(send(sql, database, batch)));
-                acknowledge(batch, answers);
+                Set<ConfigKey> written = database.link().transact(sql -> send(sql, database, batch, answers));
+                acknowledge(batch, written, answers);
                 return;
             } catch (SQLException e) {
                 Trouble trouble = Trouble.of(e);
@@ -92,7 +93,9 @@ record Writer(
         }
     }
 
-    private List<Runnable> send(Sql sql, Database database, List<Job<?>> batch) throws SQLException {
+    /** Returns the keys that it wrote. It adds the answers only once there is nothing left but to commit. */
+    private Set<ConfigKey> send(Sql sql, Database database, List<Job<?>> batch, List<Runnable> answers)
+            throws SQLException {
         Edit edit = new Edit(sql, database.tables(), mirror.index(), quotaBytes - mirror.bytes());
         List<ConfigKey> keys = new ArrayList<>();
         Set<Part> parts = EnumSet.noneOf(Part.class);
@@ -102,20 +105,26 @@ record Writer(
         }
         if (parts.isEmpty()) edit.isolate();
         else edit.lock(keys, parts);
-        List<Runnable> answers = new ArrayList<>();
-        for (Job<?> job : batch) answers.add(job.decide(edit));
+        List<Runnable> decided = new ArrayList<>();
+        for (Job<?> job : batch) decided.add(job.decide(edit));
         edit.send();
-        return answers;
+        answers.addAll(decided);
+        return edit.written();
     }
 
-    /** A write that was refused is read again too, so that its client sees what refused it. */
-    private void acknowledge(List<Job<?>> batch, List<Runnable> answers) {
-        Notice notice = new Notice(
-                keys(batch, Part.FORMAL),
-                keys(batch, Part.VARIANTS),
-                batch.get(0).write().isOfTables());
+    /**
+     * Peers hear only of the keys that were written, since one that cannot read them refuses them from then on. This node
+     * reads the others again too, so that the client of a refused write sees what refused it.
+     */
+    private void acknowledge(List<Job<?>> batch, Set<ConfigKey> written, List<Runnable> answers) {
+        Notice untouched = notice(batch, key -> !written.contains(key), false);
+        if (!untouched.isEmpty()) {
+            // Notices are read in order, so the wait for the next covers this one.
+            var unused = reader.read(untouched);
+        }
+        Notice notice = notice(batch, written::contains, batch.get(0).write().isOfTables());
         CompletableFuture<Boolean> here = reader.readWritten(notice);
-        CompletableFuture<?> everywhere = notices == null ? here : notices.tell(notice);
+        CompletableFuture<?> everywhere = notices == null || notice.isEmpty() ? here : notices.tell(notice);
         // The next batch counts against capacities by what is served, so that must include this one.
         boolean served = here.join();
         queue.countWriters();
@@ -129,10 +138,15 @@ record Writer(
         }
     }
 
-    private static List<ConfigKey> keys(List<Job<?>> batch, Part part) {
+    private static Notice notice(List<Job<?>> batch, Predicate<ConfigKey> which, boolean check) {
+        return new Notice(keys(batch, Part.FORMAL, which), keys(batch, Part.VARIANTS, which), check);
+    }
+
+    private static List<ConfigKey> keys(List<Job<?>> batch, Part part, Predicate<ConfigKey> which) {
         List<ConfigKey> keys = new ArrayList<>();
         for (Job<?> job : batch)
             if (job.write().parts().contains(part)) keys.addAll(job.write().keys());
+        keys.removeIf(which.negate());
         return keys;
     }
 

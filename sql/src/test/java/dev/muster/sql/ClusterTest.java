@@ -1,7 +1,10 @@
 package dev.muster.sql;
 
+import static dev.muster.config.Samples.AUTHOR;
 import static dev.muster.config.Samples.KEY;
 import static dev.muster.config.Samples.OTHER;
+import static dev.muster.config.Samples.PLAIN;
+import static dev.muster.config.Samples.md5;
 import static dev.muster.config.Samples.publication;
 import static dev.muster.config.Samples.text;
 import static dev.muster.sql.Rig.eventually;
@@ -15,6 +18,8 @@ import dev.muster.cluster.Identity;
 import dev.muster.cluster.NodeAddress;
 import dev.muster.cluster.PeerTransport;
 import dev.muster.cluster.TestNetwork;
+import dev.muster.config.ClashPolicy;
+import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigStore;
 import dev.muster.config.UnsureException;
 import dev.muster.consensus.ClusterLink;
@@ -72,7 +77,7 @@ class ClusterTest {
     }
 
     @Test
-    void aPeerWithNoDatabaseRefusesTheKeysThatItWasToldOf() throws Exception {
+    void aPeerWithNoDatabaseRefusesOnlyTheKeysThatWereWritten() throws Exception {
         SqlStores one = member(1, 1, 2);
         one.configs().publish(publication(KEY, "old")).join();
         one.configs().publish(publication(OTHER, "other")).join();
@@ -91,7 +96,18 @@ class ClusterTest {
         }
         eventually(() -> assertThat(peer.status().reachable()).isFalse());
 
-        one.configs().publish(publication(KEY, "new")).join();
+        ConfigStore writer = one.configs();
+        assertThat(writer.publish(publication(OTHER, "refused", PLAIN, md5("another")))
+                        .join())
+                .isFalse();
+        writer.publishAll(List.of(publication(OTHER, "aborted")), ClashPolicy.ABORT)
+                .join();
+        writer.publishAll(
+                        List.of(publication(OTHER, "skipped"), publication(new ConfigKey("public", "G", "third"), "x")),
+                        ClashPolicy.SKIP)
+                .join();
+        writer.removeGray(OTHER, "absent", AUTHOR).join();
+        writer.publish(publication(KEY, "new")).join();
         eventually(() -> assertThatThrownBy(() -> two.get(KEY)).isInstanceOf(UnsureException.class));
         assertThat(text(two.get(OTHER))).isEqualTo("other");
 

@@ -13,4 +13,8 @@ import java.util.List;
  */
 public record Notice(Collection<ConfigKey> formal, Collection<ConfigKey> variants, boolean check) {
     public static final Notice CHECK = new Notice(List.of(), List.of(), true);
+
+    public boolean isEmpty() {
+        return formal.isEmpty() && variants.isEmpty() && !check;
+    }
 }

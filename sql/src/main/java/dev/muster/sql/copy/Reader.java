@@ -96,7 +96,7 @@ public final class Reader {
     }
 
     /** Any thread. Completes with true once it is served, or with false once this node knows that it is behind. */
-    CompletableFuture<Boolean> read(Notice notice) {
+    public CompletableFuture<Boolean> read(Notice notice) {
         return add(notice, false);
     }
 

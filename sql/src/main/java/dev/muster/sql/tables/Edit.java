@@ -41,6 +41,7 @@ public final class Edit {
     private final Sql sql;
     private final Tables tables;
     private final Changes changes;
+    private final List<ConfigKey> written = new ArrayList<>();
     private Map<ConfigKey, KeyRows> locked = Map.of();
     private @Nullable ConfigIndex catalog;
     private ConfigIndex served;
@@ -71,12 +72,14 @@ public final class Edit {
     /** An action that is refused, by an unchecked exception, leaves no trace. */
     public <T> T attempt(Action<T> action) throws SQLException {
         int size = changes.size();
+        int writtenBefore = written.size();
         ConfigIndex servedBefore = served;
         long roomBefore = roomBytes;
         try {
             return action.apply(this);
         } catch (RuntimeException refusal) {
             changes.dropFrom(size);
+            written.subList(writtenBefore, written.size()).clear();
             served = servedBefore;
             roomBytes = roomBefore;
             throw refusal;
@@ -85,6 +88,11 @@ public final class Edit {
 
     public void send() throws SQLException {
         changes.run();
+    }
+
+    /** The keys of which any version that a node held before this transaction is an old one after it. */
+    public Set<ConfigKey> written() {
+        return new HashSet<>(written);
     }
 
     public boolean publish(Publication publication) throws SQLException {
@@ -113,6 +121,8 @@ public final class Edit {
             writes(key).remove(old.grayName());
             writes(key).record(Change.Kind.DELETE, old, author);
         }
+        // This may repeat a removal whose answer was lost, and of which no peer was told.
+        if (!doomed.isEmpty() || stored(key).isEmpty()) written.add(key);
         return !doomed.isEmpty();
     }
 
@@ -135,6 +145,7 @@ public final class Edit {
                                         .grayName()
                                         .equals(deletion.mark().grayName()))) return false;
         writes(key).remove(deletion.mark().grayName());
+        written.add(key);
         return true;
     }
 
@@ -160,6 +171,7 @@ public final class Edit {
             Versions wanted = dossier.versions();
             Versions stored = stored(wanted.key());
             VersionWrites writes = writes(wanted.key());
+            if (!wanted.sameAs(stored)) written.add(wanted.key());
             for (Config version : wanted.all()) {
                 if (!version.sameAs(stored.named(version.grayName()))) writes.put(version, Origin.LOADED);
             }
@@ -216,6 +228,7 @@ public final class Edit {
                 publication.exact() || !publication.attributes().tags().isEmpty();
         writes.put(next, setsTags ? Origin.PUBLISHED_WITH_TAGS : Origin.PUBLISHED);
         writes.record(Change.Kind.of(old, next), old != null ? old : next, publication.author());
+        written.add(publication.key());
     }
 
     private ConfigIndex catalog() throws SQLException {
