@@ -96,6 +96,12 @@ public interface ConfigStore {
         return config;
     }
 
+    /** All versions of the key. Throws {@link UnsureException} instead of ones that this node knows to be old. */
+    default Versions versions(ConfigKey key) {
+        if (isBehind() && lacksLatest(key)) throw new UnsureException();
+        return index().versions(key);
+    }
+
     /**
      * How a listener stands that holds {@code md5}, which is empty for nothing. A node that may be behind calls outdated only
      * a version that it knows to be earlier than one that it would serve, so that it never takes a client back in time.
@@ -108,14 +114,10 @@ public interface ConfigStore {
                 : Standing.UNKNOWN;
     }
 
-    /** Whether such a listener should read the config again now. */
-    default boolean isOutdated(ConfigKey key, String ip, String tag, String md5) {
-        return standing(key, ip, tag, md5) == Standing.OUTDATED;
-    }
-
     enum Standing {
         /** It holds what {@link #index} shows. */
         CURRENT,
+        /** It should read the config again now. */
         OUTDATED,
         /** It holds something else, and this node can tell more once it is no longer behind. */
         UNKNOWN

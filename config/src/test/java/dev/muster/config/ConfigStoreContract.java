@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.muster.config.ConfigStore.Standing;
 import dev.muster.config.embedded.LoneNode;
 import java.util.Comparator;
 import java.util.List;
@@ -157,8 +158,8 @@ public abstract class ConfigStoreContract {
         assertThat(text(store.get(KEY, "127.0.0.2", "blue"))).isEqualTo("tagged");
         assertThat(text(store.get(KEY, "127.0.0.2", "green"))).isEqualTo("formal");
         assertThat(store.get(KEY, "127.0.0.21", "").attributes()).isEqualTo(Attributes.ofVariant("shop", "key"));
-        assertThat(store.isOutdated(KEY, "127.0.0.3", "", md5("formal"))).isTrue();
-        assertThat(store.isOutdated(KEY, "127.0.0.2", "", md5("formal"))).isFalse();
+        assertThat(store.standing(KEY, "127.0.0.3", "", md5("formal"))).isEqualTo(Standing.OUTDATED);
+        assertThat(store.standing(KEY, "127.0.0.2", "", md5("formal"))).isEqualTo(Standing.CURRENT);
     }
 
     @Test

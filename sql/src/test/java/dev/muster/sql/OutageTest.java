@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.access.accounts.AccountChange;
 import dev.muster.config.ConfigStore;
+import dev.muster.config.ConfigStore.Standing;
 import dev.muster.config.UnsureException;
 import dev.muster.consensus.WriteFailedException;
 import dev.muster.sql.testing.DatabaseServer;
@@ -40,7 +41,7 @@ class OutageTest {
         assertWriteFails(first.configs());
         assertThat(first.configs().publish(publication(KEY, "lost"))).failsWithin(Duration.ofSeconds(2));
         eventually(() -> assertThat(first.configs().isBehind()).isTrue());
-        assertThat(first.configs().isOutdated(KEY, "", "", md5("one"))).isTrue();
+        assertThat(first.configs().standing(KEY, "", "", md5("one"))).isEqualTo(Standing.OUTDATED);
         rig.server.kill();
         first.close();
 
@@ -51,7 +52,7 @@ class OutageTest {
         assertThat(text(store.get(KEY))).isEqualTo("two");
         assertThat(node.accounts().accounts().user("ann")).isNotNull();
         assertThatThrownBy(() -> store.get(OTHER)).isInstanceOf(UnsureException.class);
-        assertThat(store.isOutdated(KEY, "", "", md5("perhaps newer"))).isFalse();
+        assertThat(store.standing(KEY, "", "", md5("perhaps newer"))).isEqualTo(Standing.UNKNOWN);
         assertWriteFails(store);
         assertThatThrownBy(store.history(KEY, 0, 1)::join).hasMessageContaining("only in the database");
         assertThat(node.status().reachable()).isFalse();
@@ -79,7 +80,7 @@ class OutageTest {
         first.close();
         ConfigStore store = rig.node("n").configs();
         assertThatThrownBy(() -> store.get(KEY)).isInstanceOf(UnsureException.class);
-        assertThat(store.standing(KEY, "", "", "")).isEqualTo(ConfigStore.Standing.UNKNOWN);
+        assertThat(store.standing(KEY, "", "", "")).isEqualTo(Standing.UNKNOWN);
         assertThat(text(store.get(OTHER))).isEqualTo("other");
 
         rig.execute("CREATE OR REPLACE VIEW config_tags_relation AS SELECT * FROM aside");

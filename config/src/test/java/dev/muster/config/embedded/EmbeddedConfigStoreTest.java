@@ -21,6 +21,7 @@ import dev.muster.config.ClashPolicy;
 import dev.muster.config.ConfigKey;
 import dev.muster.config.ConfigListeners;
 import dev.muster.config.ConfigStore;
+import dev.muster.config.ConfigStore.Standing;
 import dev.muster.config.ConfigStoreContract;
 import dev.muster.config.Item;
 import dev.muster.config.Namespace;
@@ -47,16 +48,16 @@ class EmbeddedConfigStoreTest extends ConfigStoreContract {
     void aNodeThatIsBehindNeitherDeniesAConfigNorTakesAListenerBack() {
         node.store.publish(publication(KEY, "one")).join();
         node.store.publish(publication(KEY, "two")).join();
-        assertThat(node.store.isOutdated(KEY, "", "", "a later version")).isTrue();
+        assertThat(node.store.standing(KEY, "", "", "a later version")).isEqualTo(Standing.OUTDATED);
 
         node.behind = true;
 
         assertThat(text(node.store.get(KEY))).isEqualTo("two");
         assertThatThrownBy(() -> node.store.get(OTHER)).isInstanceOf(UnsureException.class);
-        assertThat(node.store.isOutdated(KEY, "", "", md5("one"))).isTrue();
-        assertThat(node.store.isOutdated(KEY, "", "", "")).isTrue();
-        assertThat(node.store.isOutdated(KEY, "", "", "a later version")).isFalse();
-        assertThat(node.store.isOutdated(OTHER, "", "", "a later version")).isFalse();
+        assertThat(node.store.standing(KEY, "", "", md5("one"))).isEqualTo(Standing.OUTDATED);
+        assertThat(node.store.standing(KEY, "", "", "")).isEqualTo(Standing.OUTDATED);
+        assertThat(node.store.standing(KEY, "", "", "a later version")).isEqualTo(Standing.UNKNOWN);
+        assertThat(node.store.standing(OTHER, "", "", "a later version")).isEqualTo(Standing.UNKNOWN);
     }
 
     @Test

@@ -50,7 +50,7 @@ public record ConfigBackend(ConfigStore store, ConfigListeners listeners, Config
     public @Nullable Config read(ConfigKey key, String ip, String ownTag, String askedTag) {
         if (askedTag.isEmpty()) return store.get(key, ip, ownTag);
         boolean behind = store.isBehind();
-        Config config = store.index().servedTo(key, ip, askedTag);
+        Config config = store.get(key, ip, askedTag);
         if (config != null && config.gray() != null) return config;
         if (behind) throw new UnsureException();
         return null;

@@ -50,7 +50,7 @@ final class GrayRoutes {
     private void beta(Request request, Response response) {
         ConfigKey key = request.configKey();
         boolean behind = store.isBehind();
-        Config beta = store.index().versions(key).named(Gray.BETA);
+        Config beta = store.versions(key).named(Gray.BETA);
         if (beta == null && behind) throw new UnsureException();
         if (beta == null && request.api() != Api.V1) throw Fault.NOT_FOUND.because("the config is not in beta");
         Replies.wrapped(
@@ -65,9 +65,10 @@ final class GrayRoutes {
 
     private void list(Request request, Response response) {
         ConfigKey key = request.configKey();
+        Versions versions = store.versions(key);
         response.dataLater(() -> {
             ByteString array = ByteString.copyFromUtf8("[");
-            for (Config variant : store.index().versions(key).grays()) {
+            for (Config variant : versions.grays()) {
                 if (array.size() > 1) array = array.concat(ByteString.copyFromUtf8(","));
                 array = array.concat(show(Api.V3, key, variant));
             }

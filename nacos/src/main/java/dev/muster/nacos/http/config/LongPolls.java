@@ -72,7 +72,8 @@ final class LongPolls {
 
     private List<PolledConfig> changed(List<PolledConfig> configs, ConfigWatcher.Client client) {
         return configs.stream()
-                .filter(config -> store.isOutdated(config.key(), client.ip(), client.tag(), config.md5()))
+                .filter(config -> store.standing(config.key(), client.ip(), client.tag(), config.md5())
+                        == ConfigStore.Standing.OUTDATED)
                 .toList();
     }
 

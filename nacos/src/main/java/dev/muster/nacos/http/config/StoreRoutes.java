@@ -23,7 +23,6 @@ import java.util.List;
 final class StoreRoutes {
     private static final String[] CAPACITY = {"/v1/cs/capacity", "/v3/admin/cs/capacity"};
     private static final String[] RUN_A_FILE = {"/v1/cs/ops/data/removal", "/v3/admin/cs/ops/derby/import"};
-    private static final int MAX_CAPACITIES = 100_000;
     private static final List<String> LIMITS = List.of("quota", "maxSize", "maxAggrCount", "maxAggrSize");
 
     private final ConfigStore store;
@@ -61,11 +60,7 @@ final class StoreRoutes {
 
     private void setCapacity(Request request, Response response) {
         Fields fields = request.fields();
-        ConfigIndex index = store.index();
-        Capacity old = index.capacity(scope(request));
-        if (index.capacities().size() >= MAX_CAPACITIES && !index.capacities().containsKey(old.scope())) {
-            throw Fault.INVALID.because("at most " + MAX_CAPACITIES + " namespaces and groups may have a capacity");
-        }
+        Capacity old = store.index().capacity(scope(request));
         if (LIMITS.stream().noneMatch(fields::has))
             throw Fault.MISSING.because("give at least one of " + String.join(", ", LIMITS));
         Capacity capacity = new Capacity(
