@@ -106,9 +106,11 @@ public final class Distro {
                     .formatted(instances.size(), MAX_BATCH_BYTES));
         }
         synchronized (this) {
-            int had = node.countOf(connection.number(), service);
+            Registration registration = node.find(connection.number(), service);
+            int had = registration.instances.size();
             connection.checkRoom(instances.size() - had);
-            connection.wrote(node.register(connection.number(), service, instances), had);
+            node.register(registration, instances);
+            connection.wrote(registration, had);
             return had > 0;
         }
     }

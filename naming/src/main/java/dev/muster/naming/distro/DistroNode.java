@@ -59,24 +59,22 @@ final class DistroNode {
         digestMs = awakeMs;
     }
 
-    /** How many instances a connection to this node has in the service. */
-    int countOf(long connection, ServiceName service) {
-        return registrations.findOwn(connection, service).instances.size();
+    /** What a connection to this node has in the service. It is good until the next input. */
+    Registration find(long connection, ServiceName service) {
+        return registrations.findOwn(connection, service);
     }
 
-    /** Replaces what a connection to this node has in the service. */
-    Registration register(long connection, ServiceName service, List<Instance> instances) {
-        return replace(connection, service, instances, Cause.REGISTERED);
+    /** Replaces the instances of what {@link #find} gave. */
+    void register(Registration registration, List<Instance> instances) {
+        replace(registration, instances, Cause.REGISTERED);
     }
 
-    private Registration replace(long connection, ServiceName service, List<Instance> instances, Cause cause) {
-        Registration registration = registrations.findOwn(connection, service);
+    private void replace(Registration registration, List<Instance> instances, Cause cause) {
         if (!registration.instances.equals(instances)) {
             long now = monotonicMs.getAsLong();
             registrations.replace(registration, instances, clock.next(), cause, now);
             publish(registration, cause == Cause.CONNECTION_CLOSED, now);
         }
-        return registration;
     }
 
     void withdraw(ServiceName service, Instance instance) {
@@ -89,12 +87,12 @@ final class DistroNode {
 
     /** A connection has ended. If this node ended it, what it had in the service is held for the client to return. */
     void disconnect(long connection, ServiceName service, boolean byThisNode) {
+        Registration registration = find(connection, service);
         if (!byThisNode && !isDraining()) {
-            replace(connection, service, List.of(), Cause.CONNECTION_CLOSED);
+            replace(registration, List.of(), Cause.CONNECTION_CLOSED);
             return;
         }
         long now = monotonicMs.getAsLong();
-        Registration registration = registrations.findOwn(connection, service);
         registrations.release(registration, now);
         publish(registration, false, now);
     }

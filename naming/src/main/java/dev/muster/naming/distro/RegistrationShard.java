@@ -24,7 +24,7 @@ final class RegistrationShard {
     /** Longer than it takes to notice that a node is down, in which time its client may come and go elsewhere. */
     private static final long DEPARTURE_MS = 10_000;
 
-    /** Of the instances in all departures but the latest, which may be a large batch. */
+    /** Of the instances in all departures but the oldest and the latest, which may be large batches. */
     private static final int MAX_DEPARTED = 1024;
 
     private record Address(ServiceName service, InstanceKey key) {
@@ -85,14 +85,18 @@ final class RegistrationShard {
         if (!instances.isEmpty() && (mayHold || registration.isHeld())) settleSoon(nowMs);
     }
 
-    /** Notes that a live connection is about to give up what it has registered, unless it only updates or adds. */
+    /** Notes the instances that a live connection is about to give up. */
     void depart(Registration registration, List<Instance> next, long nowMs) {
         if (registration.isHeld() || beginsWithKeysOf(next, registration.instances)) return;
-        depart(registration.service, registration.instances, registration.stamp, nowMs);
+        Set<InstanceKey> staying = next.stream().map(Instance::key).collect(Collectors.toSet());
+        List<Instance> gone = new ArrayList<>(registration.instances);
+        gone.removeIf(instance -> staying.contains(instance.key()));
+        if (!gone.isEmpty()) depart(registration.service, gone, registration.stamp, nowMs);
     }
 
     void depart(ServiceName service, List<Instance> instances, long stamp, long nowMs) {
-        while (departed > MAX_DEPARTED) forgetOldestDeparture();
+        while (!departures.isEmpty() && departed - departures.getFirst().keys.size() >= MAX_DEPARTED)
+            forgetOldestDeparture();
         departures.add(
                 new Departure(service, instances.stream().map(Instance::key).toList(), stamp, nowMs));
         departed += instances.size();

@@ -1,7 +1,11 @@
 package dev.muster.naming.distro;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.naming.Instance;
 import dev.muster.naming.Metadata;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ConnectionStoriesTest {
@@ -153,13 +157,31 @@ class ConnectionStoriesTest {
         for (int i = 0; i < 2000; i++) {
             script.cluster
                     .node(1)
-                    .distro
                     .register('b', Script.ORDERS, List.of(SimulatedCluster.instance('b', i % 2, Metadata.EMPTY)));
         }
         script.play("""
                 advance 3.3s
                 expect all b1
                 """);
+    }
+
+    @Test
+    void aLargeBatchThatShrinksStepByStepLeavesNothingBehindOnAFrozenNode() {
+        for (int step : List.of(1, 1050)) {
+            List<Instance> batch = IntStream.range(1, 1101)
+                    .mapToObj(port -> SimulatedCluster.instance(port, 1, Metadata.EMPTY))
+                    .toList();
+            Script script = new Script(3);
+            script.cluster.node(0).register('a', Script.ORDERS, batch);
+            script.play("""
+                    advance 0.1s
+                    pause n1 1m
+                    """);
+            for (int dropped : List.of(0, step, step + 1, step + 2))
+                script.cluster.node(1).register('a', Script.ORDERS, batch.subList(dropped, batch.size()));
+            script.play("advance 3.3s");
+            assertThat(script.cluster.node(2).list(Script.ORDERS)).hasSize(batch.size() - step - 2);
+        }
     }
 
     @Test

@@ -26,7 +26,7 @@ class DistroNodeTest {
         Node starting = cluster.node(2);
         for (int i = 0; !starting.ready; i++) {
             assertThat(i).isLessThan(10_000);
-            cluster.node(0).distro.register(2L * i, service("s" + 2 * i % 3), List.of(instance(2 * i, 2, KILOBYTE)));
+            cluster.node(0).register(2L * i, service("s" + 2 * i % 3), List.of(instance(2 * i, 2, KILOBYTE)));
             cluster.advance(1);
         }
 
@@ -56,7 +56,7 @@ class DistroNodeTest {
     void aHealthyClusterUnderLoadNeedsNoRepair() {
         long before = cluster.node(2).distro.status().repairs();
         for (int i = 0; i < 5000; i++) {
-            cluster.node(i % 3).distro.register(i % 50, service("s" + i % 7), List.of(instance(i, 1, Metadata.EMPTY)));
+            cluster.node(i % 3).register(i % 50, service("s" + i % 7), List.of(instance(i, 1, Metadata.EMPTY)));
             cluster.advance(1);
         }
 
@@ -142,7 +142,7 @@ class DistroNodeTest {
     private void registerMany(int instances, int services) {
         for (int i = 0; i < instances; i++) {
             Instance instance = instance(i, 1, KILOBYTE);
-            if (i % 2 == 0) cluster.node(0).distro.register(i, service("s" + i % services), List.of(instance));
+            if (i % 2 == 0) cluster.node(0).register(i, service("s" + i % services), List.of(instance));
             else cluster.node(1).distro.write(service("s" + i % services), instance.endpoint(), instance, () -> {});
             if (i % 100 == 0) cluster.advance(1);
         }

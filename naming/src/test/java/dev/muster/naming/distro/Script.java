@@ -51,12 +51,12 @@ final class Script {
     private void step(String[] words) {
         switch (words[0]) {
             case "grpc" ->
-                node(words)
+                cluster.node(index(words[1]))
                         .register(
                                 letter(words[2]),
                                 ORDERS,
                                 Stream.of(words).skip(2).map(Script::instance).toList());
-            case "leave" -> node(words).register(letter(words[2]), ORDERS, List.of());
+            case "leave" -> cluster.node(index(words[1])).register(letter(words[2]), ORDERS, List.of());
             case "withdraw" -> node(words).withdraw(ORDERS, instance(words[2]));
             case "close", "release" -> node(words).disconnect(letter(words[2]), ORDERS, words[0].equals("release"));
             case "http" -> node(words).write(ORDERS, instance(words[2]).endpoint(), instance(words[2]), () -> {});

@@ -50,6 +50,10 @@ final class SimulatedCluster {
             return equals(nodes[index]) && nowMs >= pausedUntilMs;
         }
 
+        void register(long connection, ServiceName service, List<Instance> instances) {
+            distro.register(distro.find(connection, service), instances);
+        }
+
         List<Instance> list(ServiceName service) {
             return registry.image(service).instances();
         }

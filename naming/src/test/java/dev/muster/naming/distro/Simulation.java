@@ -183,7 +183,7 @@ final class Simulation {
             }
             if (whim >= 7) weight++;
             registered = whim >= 7 || (registered && whim != 1);
-            home.distro.register(connection, service, registered ? List.of(instance()) : List.of());
+            home.register(connection, service, registered ? List.of(instance()) : List.of());
         }
 
         @Override
