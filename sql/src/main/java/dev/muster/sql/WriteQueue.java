@@ -73,7 +73,6 @@ final class WriteQueue {
      * node far more than a write in it, so concurrent writers get a moment to come back.
      */
     synchronized List<Job<?>> take() throws InterruptedException {
-
         for (long nanos; (nanos = linger.remainingNanos(jobs.size())) > 0; )
             TimeUnit.NANOSECONDS.timedWait(this, nanos);
         while (jobs.isEmpty()) wait();

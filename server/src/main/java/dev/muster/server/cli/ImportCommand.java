@@ -51,7 +51,6 @@ public final class ImportCommand {
             @Parameters(paramLabel = "URL", description = "Nacos's main port, such as http://10.0.0.1:8848/nacos.")
                     String url)
             throws IOException, InterruptedException {
-
         NacosClient source = new NacosClient(NodeHttp.newClient().build(), base(url), credentials(user));
         Tally tally = new Importer(
                         source, login.client(), overwrite, dryRun, line -> System.err.println(Printable.line(line)))

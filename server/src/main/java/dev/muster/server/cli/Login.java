@@ -17,7 +17,6 @@ import picocli.CommandLine.Option;
 
 /** The node that a command asks through the Nacos API, and the user that it asks as. No option takes a password. */
 final class Login {
-
     private static final String PASSWORD_VARIABLE = "MUSTER_PASSWORD";
 
     @Mixin

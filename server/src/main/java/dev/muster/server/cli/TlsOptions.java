@@ -21,7 +21,6 @@ import picocli.CommandLine.Option;
 
 /** The options that say how a command reaches a node that speaks TLS. In a node's own home none is needed. */
 final class TlsOptions {
-
     @Option(
             names = "--tls",
             description = "Use TLS, as https:// in the address, --cacert or --cert does. Without --cacert it trusts"

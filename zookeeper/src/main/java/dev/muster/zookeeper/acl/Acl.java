@@ -45,11 +45,9 @@ public final class Acl {
         int open = 0;
         for (Entry entry : entries) {
             Identity identity = entry.identity;
-
             weight += 16 + identity.scheme().length() + identity.id().length();
             if (identity.equals(Identity.ANYONE)) open |= entry.permissions;
         }
-
         bytes = weight;
         grantedToAnyone = open;
     }

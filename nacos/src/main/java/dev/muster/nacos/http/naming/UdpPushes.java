@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * never to one that the query names, so that nobody can aim the server at a third party.
  */
 public final class UdpPushes extends VerticleBase {
-
     private static final int MAX_SUBSCRIPTIONS = 200_000;
     private static final long RESEND_MS = 3_000;
     /** Clients ask again every 10 s. */
