@@ -15,6 +15,8 @@ public record Metric(String title, Unit unit, @Nullable Beside beside, double fa
     /** Muster's figure must be zero in every round, whatever the peer's. */
     public static final double ZERO = Double.POSITIVE_INFINITY;
 
+    private static final String P50 = "p50";
+
     record Beside(String label, Unit unit) {}
 
     /** How Muster's figure stands to the target. */
@@ -41,7 +43,11 @@ public record Metric(String title, Unit unit, @Nullable Beside beside, double fa
 
     /** For {@link Meter#p99}. */
     public static Metric p99(String title) {
-        return of(title + ", p99", Unit.MILLIS).beside("p50", Unit.MILLIS);
+        return of(title + ", p99", Unit.MILLIS).beside(P50, Unit.MILLIS);
+    }
+
+    public boolean isP99() {
+        return beside != null && beside.label.equals(P50);
     }
 
     public Metric beside(String label, Unit second) {

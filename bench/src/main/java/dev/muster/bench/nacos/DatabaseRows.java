@@ -52,7 +52,7 @@ public final class DatabaseRows {
         var database = (OnMariaDb) servers.side();
         var meter = new Meter(servers, timing);
         long before = database.count("his_config_info");
-        Writes.publish(servers, meter, CONFIG_BYTES);
+        Writes.publish(servers, meter, CONFIG_BYTES, Fixtures.CONNECTIONS);
         if (database.count("his_config_info") - before < meter.tally().successes()) {
             throw new IOException("MariaDB holds fewer history rows than publishes were acknowledged");
         }

@@ -24,6 +24,9 @@ public final class NacosRows {
     private static final int HOSTS = 10;
     private static final int MEGABYTE = 1 << 20;
 
+    /** With more, publishes of a megabyte can wait longer than the 3 s that the SDK gives them. */
+    private static final int LARGE_WRITERS = 2;
+
     private NacosRows() {}
 
     interface Load {
@@ -32,7 +35,7 @@ public final class NacosRows {
 
     public static Suite oneNode(Path nacos, Path muster) {
         Effort later = Effort.of(20, 3);
-        Effort large = Effort.of(8, 2);
+        Effort large = Effort.of(8, 3);
         return suite(
                 "one-node",
                 "One node beside Nacos",
@@ -44,7 +47,7 @@ public final class NacosRows {
                 cpu("register", later, "gRPC ephemeral register", 3, register(true)),
                 cpu("config-get", later, "gRPC config get", 3, configGet(CONFIG_BYTES)),
                 cpu("persistent", later, "gRPC persistent register", 3, register(false)),
-                cpu("publish", later, "gRPC config publish", 10, publish(CONFIG_BYTES)),
+                cpu("publish", later, "gRPC config publish", 10, publish(CONFIG_BYTES, Fixtures.CONNECTIONS)),
                 http(
                         "http-config-get",
                         Effort.of(30, 2),
@@ -62,7 +65,12 @@ public final class NacosRows {
                 stale("stale", "Old value read right after a publish"),
                 cpu("large-query", large, "gRPC query of 1,000 instances", Metric.NO_TARGET, query(1000)),
                 cpu("large-get", large, "gRPC get of a 1 MB config", Metric.NO_TARGET, configGet(MEGABYTE)),
-                cpu("large-publish", large, "gRPC publish of a 1 MB config", Metric.NO_TARGET, publish(MEGABYTE)));
+                cpu(
+                        "large-publish",
+                        large,
+                        "gRPC publish of a 1 MB config",
+                        Metric.NO_TARGET,
+                        publish(MEGABYTE, LARGE_WRITERS)));
     }
 
     public static Suite threeNodes(Path nacos, Path muster) {
@@ -115,8 +123,8 @@ public final class NacosRows {
         return (servers, meter) -> Reads.configGet(servers, meter, bytes);
     }
 
-    private static Load publish(int bytes) {
-        return (servers, meter) -> Writes.publish(servers, meter, bytes);
+    private static Load publish(int bytes, int writers) {
+        return (servers, meter) -> Writes.publish(servers, meter, bytes, writers);
     }
 
     static Row cpu(String id, Effort effort, String title, double factor, Load load) {

@@ -32,8 +32,10 @@ final class Writes {
                                         prefix + writes.keys[i], Fixtures.instance(i, writes.revisions[i], ephemeral));
                         return true;
                     }));
-            verify(i -> clients.get((i + 1) % CONNECTIONS).getAllInstances(prefix + writes.keys[i], false).stream()
-                    .anyMatch(instance -> Fixtures.revisionOf(instance) == writes.revisions[i]));
+            verify(
+                    CONNECTIONS,
+                    i -> clients.get((i + 1) % CONNECTIONS).getAllInstances(prefix + writes.keys[i], false).stream()
+                            .anyMatch(instance -> Fixtures.revisionOf(instance) == writes.revisions[i]));
             // Left behind, persistent instances would be probed at the cost of later rows.
             Workers.once(CONNECTIONS, i -> {
                 for (int key = 0; key < KEYS; key++) {
@@ -49,30 +51,32 @@ final class Writes {
         Node node = servers.node(0);
         NacosHttp.measure(node, meter, i -> new HttpLoad.Call("POST", writes.nextHttpRegistration(i), "ok"::equals));
         // The load's last calls were cut off with their connections, so each is repeated until it shows.
-        verify(i -> {
+        verify(CONNECTIONS, i -> {
             NacosHttp.call(node, "POST", writes.httpRegistration(i));
             return NacosHttp.call(node, "GET", "/nacos/v1/ns/instance/list?serviceName=http-" + writes.keys[i])
                     .contains("\"" + writes.revisions[i] + "\"");
         });
     }
 
-    static void publish(Deployment servers, Meter meter, int bytes) throws Exception {
+    static void publish(Deployment servers, Meter meter, int bytes, int writers) throws Exception {
         var writes = new Writes();
         try (var clients = SdkClients.config(servers)) {
             meter.measure(
-                    CONNECTIONS,
+                    writers,
                     i -> meter.tally().count(() -> {
                         writes.advance(i);
                         return clients.get(i)
                                 .publishConfig(writes.dataId(i), GROUP, Fixtures.content(writes.revisions[i], bytes));
                     }));
-            verify(i -> Fixtures.content(writes.revisions[i], bytes)
-                    .equals(clients.get(i).getConfig(writes.dataId(i), GROUP, 3000)));
+            verify(
+                    writers,
+                    i -> Fixtures.content(writes.revisions[i], bytes)
+                            .equals(clients.get(i).getConfig(writes.dataId(i), GROUP, 3000)));
         }
     }
 
-    private static void verify(Workers.Task<Boolean> shown) throws Exception {
-        for (int i = 0; i < CONNECTIONS; i++) {
+    private static void verify(int writers, Workers.Task<Boolean> shown) throws Exception {
+        for (int i = 0; i < writers; i++) {
             int connection = i;
             Await.until("the last write to show", () -> shown.run(connection));
         }

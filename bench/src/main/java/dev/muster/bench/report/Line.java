@@ -12,7 +12,7 @@ import java.util.List;
 /**
  * One figure of a peer beside that of each Muster of the suite. A side that has no result shows {@link Sample#NONE}.
  *
- * @param headline whether the figure has a target, or is the first of a row that has none
+ * @param headline whether the figure has a target, or belongs to a row that has none and is no p99
  */
 record Line(Metric metric, Sample peer, List<Sample> musters, boolean headline) {
     /** The figures that have been taken. A peer's other settings get a line each, with no target. */
@@ -21,9 +21,7 @@ record Line(Metric metric, Sample peer, List<Sample> musters, boolean headline) 
         for (Row row : suite.rows()) {
             boolean targeted = row.metrics().stream().anyMatch(metric -> metric.factor() != Metric.NO_TARGET);
             for (Metric metric : row.metrics()) {
-                boolean headline = targeted
-                        ? metric.factor() != Metric.NO_TARGET
-                        : metric.equals(row.metrics().get(0));
+                boolean headline = targeted ? metric.factor() != Metric.NO_TARGET : !metric.isP99();
                 List<Sample> peers = samples(results, row, metric, suite.peers());
                 List<Sample> musters = samples(results, row, metric, suite.musters());
                 Sample peer = peers.isEmpty() ? Sample.NONE : peers.get(0);

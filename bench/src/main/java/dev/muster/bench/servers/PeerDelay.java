@@ -3,15 +3,16 @@ package dev.muster.bench.servers;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /**
  * Puts distance between nodes while it is open. Connections to the given ports are redirected to relays that hold every
@@ -36,7 +37,8 @@ public final class PeerDelay implements AutoCloseable {
             threads.execute(() -> accept(listener, port));
             String direct = "ip saddr != " + RELAY + " tcp dport " + port;
             redirects.append(direct + " redirect to :" + listener.getLocalPort() + "; ");
-            resets.append(direct + " reject with tcp reset; ");
+            // A reset must pass, or the end that listens would keep a dead connection.
+            resets.append(direct + " tcp flags & rst == 0 reject with tcp reset; ");
         }
         Shell.run(
                 "nft",
@@ -47,23 +49,24 @@ public final class PeerDelay implements AutoCloseable {
     private void accept(ServerSocket listener, int port) {
         try {
             while (true) relay(own(listener.accept()), port);
-        } catch (IOException ignored) {
+        } catch (IOException | InterruptedException ignored) {
             // The delay has been closed.
         }
     }
 
-    private void relay(Socket caller, int port) throws IOException {
-        Socket callee = own(new Socket());
+    /** The caller was not refused, and so will not try again if the port is only about to open. The relay does. */
+    private void relay(Socket caller, int port) throws InterruptedException {
         try {
-            callee.bind(new InetSocketAddress(InetAddress.getByName(RELAY), 0));
-            callee.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
-        } catch (IOException refused) {
+            Await.until("port " + port, Duration.ofSeconds(1), Duration.ofMillis(20), () -> {
+                Socket callee =
+                        own(new Socket(InetAddress.getLoopbackAddress(), port, InetAddress.getByName(RELAY), 0));
+                new Thread(() -> carry(caller, callee), "relay").start();
+                new Thread(() -> carry(callee, caller), "relay").start();
+                return true;
+            });
+        } catch (TimeoutException refused) {
             end(caller);
-            end(callee);
-            return;
         }
-        new Thread(() -> carry(caller, callee), "relay").start();
-        new Thread(() -> carry(callee, caller), "relay").start();
     }
 
     /** Reading goes on while earlier chunks wait, so that the delay does not limit the rate. */

@@ -14,13 +14,15 @@ import java.util.List;
 
 /** A program that is started with a zoo.cfg. Both sides get the same file, and the JVM's default heap. */
 record ZooCfgSide(String name, List<String> program) implements Side {
+    private static final String LEADING = "Mode: leader";
+
     /** The election port carries no request. */
     static List<Integer> peerPorts(Node node) {
         return List.of(node.port() + 1);
     }
 
     static boolean leads(Node node) throws IOException {
-        return report(node).contains("Mode: leader");
+        return report(node).contains(LEADING);
     }
 
     @Override
@@ -49,13 +51,16 @@ record ZooCfgSide(String name, List<String> program) implements Side {
         return builder;
     }
 
-    /** Neither side names its mode while it has no leader. */
+    /** Neither side names its mode while it has no leader. A leader may take a second to learn that it is deposed. */
     @Override
     public void checkServing(List<Node> all) throws IOException {
+        int leaders = 0;
         for (Node node : all) {
             String report = report(node);
             if (!report.contains("Mode: ")) throw new IOException(node.address() + " says " + report);
+            if (report.contains(LEADING)) leaders++;
         }
+        if (leaders > 1) throw new IOException(leaders + " nodes say that they lead");
     }
 
     private static String report(Node node) throws IOException {
