@@ -32,6 +32,7 @@
     <module>zookeeper</module>
     <module>console</module>
     <module>server</module>
+    <module>fuzz</module>
     <module>bench</module>
     <module>acceptance</module>
   </modules>
@@ -181,6 +182,19 @@
   </build>
 
   <profiles>
+    <!-- -Dfuzz=TIME runs no tests but the fuzz targets: docs/fuzzing.md. -->
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>fuzz</name>
+        </property>
+      </activation>
+      <properties>
+        <test>*FuzzTest</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
     <!-- The formatter, the linter and the type checks. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
