@@ -69,6 +69,8 @@
               <systemPropertyVariables>
                 <jazzer.hooks>true</jazzer.hooks>
                 <jazzer.instrument>dev.muster.**</jazzer.instrument>
+                <!-- It allocates for each character that a regex looks at, which would count against the parser. -->
+                <jazzer.disabled_hooks>com.code_intelligence.jazzer.sanitizers.RegexRoadblocks</jazzer.disabled_hooks>
                 <jazzer.max_duration>${fuzz}</jazzer.max_duration>
                 <!-- libFuzzer's command line. @DictionaryFile would write a file for every seed of a replay too. -->
                 <jazzer.internal.arg.0>fuzz</jazzer.internal.arg.0>

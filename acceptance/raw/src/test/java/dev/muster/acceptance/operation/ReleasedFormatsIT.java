@@ -2,9 +2,7 @@ package dev.muster.acceptance.operation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.acceptance.harness.Consensus;
-import dev.muster.acceptance.harness.NacosApi;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
 import java.io.IOException;
@@ -12,10 +10,16 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** The fixtures were written by a release and are never made again. One set of data is in the snapshot, one in the log. */
+/**
+ * The fixtures were written by a release and are never made again: format 1 by 0.1.0, and format 2 by 0.2.0. One set of data
+ * is in the snapshot, one in the log. The log of format 2 was written with the clock in 2099, so that its locks are still held.
+ */
 class ReleasedFormatsIT {
-    private static final Path FORMAT_1 = Path.of("src/test/resources/format-1").toAbsolutePath();
+    private static final Path FIXTURES = Path.of("src/test/resources").toAbsolutePath();
+    private static final List<String> SETS = List.of("snapshotted", "logged");
 
     @RegisterExtension
     static final Sandbox sandbox = new Sandbox();
@@ -23,56 +27,96 @@ class ReleasedFormatsIT {
     @Test
     void aDataFolderOfFormatOneOpensWhole() throws IOException {
         try (Node node = sandbox.node().consensus(Consensus.RAFT)) {
-            sandbox.execute(
-                    "tar",
-                    "--no-same-owner",
-                    "-xzf",
-                    FORMAT_1.resolve("data.tar.gz").toString(),
-                    "-C",
-                    node.home().toString());
+            unpack("format-1/data.tar.gz", node);
 
-            assertWhole(node.start());
+            assertFormatOne(node.start());
         }
     }
 
     @Test
     void aBackupOfFormatOneRestoresWhole() throws IOException {
         try (Node node = sandbox.node()) {
-            node.command("snapshot", "restore", FORMAT_1.resolve("backup.snap").toString())
-                    .awaitExit(0);
+            restore("format-1/backup.snap", node);
 
-            assertWhole(node.start());
+            assertFormatOne(node.start());
         }
     }
 
-    private static void assertWhole(Node node) {
-        for (String name : List.of("snapshotted", "logged")) {
-            JsonNode config = config(node, "/v3/admin/cs/config", name);
-            assertThat(List.of("content", "type", "appName", "desc"))
-                    .map(field -> config.path(field).asText())
-                    .containsExactly("你好\r\n", "yaml", "shop", "words");
-            assertThat(config(node, "/v3/admin/cs/history/list", name).findValuesAsText("opType"))
-                    .containsExactly("U", "I");
-            assertThat(config(node, "/v3/admin/cs/history/list", name + "-deleted")
-                            .findValuesAsText("opType"))
-                    .containsExactly("D", "I");
-            node.api().tryRead(name + "-deleted").hasStatus(404);
+    @ParameterizedTest
+    @EnumSource
+    void aDataFolderOfFormatTwoOpensWhole(Consensus engine) throws Exception {
+        try (Node node = sandbox.node().consensus(engine)) {
+            unpack("format-2/" + engine + ".tar.gz", node);
 
-            assertThat(node.api().ports(name)).containsExactly(8001);
-            assertThat(node.api().hosts(name).at("/0/weight").asDouble()).isEqualTo(2.5);
-            assertThat(node.api().hosts(name).at("/0/metadata/zone").asText()).isEqualTo("east");
-            JsonNode service =
-                    node.http().get("/v3/admin/ns/service", "serviceName", name).data();
-            assertThat(service.path("protectThreshold").asDouble()).isEqualTo(0.25);
-            assertThat(service.at("/clusterMap/DEFAULT/healthChecker/type").asText())
-                    .isEqualTo("NONE");
+            assertFormatTwo(node, false);
+            for (String name : SETS) new ReleasedNacosData(node, name).assertAuditTrail();
+        }
+    }
+
+    @Test
+    void aBackupOfFormatTwoRestoresWhole() throws Exception {
+        try (Node node = sandbox.node()) {
+            restore("format-2/backup.snap", node);
+
+            assertFormatTwo(node, true);
+        }
+    }
+
+    @Test
+    void theLocalCopyOfADatabaseIsServedWhileThatIsDown() throws IOException {
+        try (Node node = sandbox.node()
+                .set("spring.sql.init.platform", "mysql")
+                .set("db.url", "jdbc:mysql://127.0.0.1:" + sandbox.freePort() + "/nacos")
+                .set("db.user", "muster")
+                .set("db.password", Node.ADMIN_PASSWORD)) {
+            unpack("format-2/database.tar.gz", node);
+
+            var data = new ReleasedNacosData(node.start(), "copied");
+            assertThat(node.api().read("copied")).isEqualTo("你好\r\n");
+            data.assertNamespaceAndVariants();
+            data.assertAccounts();
+        }
+    }
+
+    private static void assertFormatOne(Node node) {
+        for (String name : SETS) {
+            var data = new ReleasedNacosData(node, name);
+            data.assertConfigs();
+            data.assertService();
         }
         node.api().publish("new", "written on top");
     }
 
-    private static JsonNode config(Node node, String route, String dataId) {
-        return node.http()
-                .get(route, "dataId", dataId, "groupName", NacosApi.GROUP)
-                .data();
+    private static void assertFormatTwo(Node node, boolean fromBackup) throws Exception {
+        int etcdPort = sandbox.freePort();
+        int zooKeeperPort = sandbox.freePort();
+        assertFormatOne(node.set("muster.etcd.port", etcdPort)
+                .set("muster.zookeeper.port", zooKeeperPort)
+                .start());
+        for (String name : SETS) {
+            var data = new ReleasedNacosData(node, name);
+            data.assertNamespaceAndVariants();
+            data.assertAccounts();
+            data.assertOverride();
+            data.assertLock();
+            var stores = new ReleasedStoreData(node, name, fromBackup);
+            stores.assertKeys(etcdPort, SETS.indexOf(name));
+            stores.assertZnodes(zooKeeperPort);
+        }
+    }
+
+    private static void unpack(String fixture, Node node) throws IOException {
+        sandbox.execute(
+                "tar",
+                "--no-same-owner",
+                "-xzf",
+                FIXTURES.resolve(fixture).toString(),
+                "-C",
+                node.home().toString());
+    }
+
+    private static void restore(String fixture, Node node) throws IOException {
+        node.command("snapshot", "restore", FIXTURES.resolve(fixture).toString())
+                .awaitExit(0);
     }
 }

@@ -30,15 +30,15 @@ import java.util.concurrent.LinkedBlockingQueue;
  * One TCP connection that speaks Nacos's gRPC protocol. It answers liveness probes and does nothing else by itself: no
  * retry, no health check, no acknowledgement. Fields are given as name, value, name, value.
  */
-final class GrpcClient implements AutoCloseable {
-    record Message(String type, JsonNode body) {
+public final class GrpcClient implements AutoCloseable {
+    public record Message(String type, JsonNode body) {
         static Message of(Payload payload) {
             return new Message(
                     payload.getMetadata().getType(),
                     Json.parse(payload.getBody().getValue().toStringUtf8()));
         }
 
-        JsonNode succeeded(String expectedType) {
+        public JsonNode succeeded(String expectedType) {
             assertThat(type).as(this::toString).isEqualTo(expectedType);
             assertThat(body.path("resultCode").asInt()).as(this::toString).isEqualTo(200);
             return body;
@@ -75,7 +75,7 @@ final class GrpcClient implements AutoCloseable {
                 .build();
     }
 
-    static GrpcClient connect(int port) throws InterruptedException {
+    public static GrpcClient connect(int port) throws InterruptedException {
         var client = new GrpcClient(port);
         client.id = client.call("ServerCheckRequest")
                 .succeeded("ServerCheckResponse")
@@ -108,7 +108,7 @@ final class GrpcClient implements AutoCloseable {
         send("ConnectionSetupRequest", Json.write(Json.object(setup)));
     }
 
-    Message call(String type, Object... fields) {
+    public Message call(String type, Object... fields) {
         return callWithBody(type, Json.write(Json.object(fields)));
     }
 
