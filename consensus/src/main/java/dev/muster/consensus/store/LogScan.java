@@ -28,6 +28,10 @@ final class LogScan {
             List<Entry> entries = entries(segment, frame);
             if (entries.size() < frame.entries() || frame.totalBytes() > segment.room()) break;
             int start = segment.end;
+            if (!makesSense(frame, entries)) {
+                throw StorageException.damaged(
+                        segment.path, "the record at byte " + start + " passes its checksums, but makes no sense");
+            }
             index.add(frame, entries, segment.number, start);
             segment.end = start + frame.totalBytes();
             lastFrame = frame.number();
@@ -41,6 +45,12 @@ final class LogScan {
         if (!debris.isEmpty()) throw damagedAtEnd(debris.keySet().iterator().next());
         if (lastWritten != null && frame.number() != lastFrame + 1) throw damagedAtEnd(lastWritten);
         if (lastWritten == null && segment.number == 1 && frame.number() != 1) throw damagedAtEnd(segment);
+    }
+
+    private static boolean makesSense(Frame frame, List<Entry> entries) {
+        return entries.stream().mapToLong(Frame::storedBytes).sum() == frame.bodyBytes()
+                && frame.firstIndex() > 0
+                && frame.firstIndex() + entries.size() > 0;
     }
 
     private List<Entry> entries(Segment segment, Frame frame) throws IOException {

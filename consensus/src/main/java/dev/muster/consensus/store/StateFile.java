@@ -48,7 +48,7 @@ public final class StateFile implements Closeable {
         secondCopyIsStale = !newest.equals(second);
         state = NodeState.parseFrom(newest);
         ByteBuffer watermark = decode(bytes, WATERMARK);
-        watermarkAtOpen = watermark == null ? 0 : watermark.getLong();
+        watermarkAtOpen = watermark == null || watermark.remaining() < Long.BYTES ? 0 : watermark.getLong();
         channel = FileChannel.open(file, StandardOpenOption.WRITE);
     }
 
