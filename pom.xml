@@ -5,7 +5,7 @@
 
   <groupId>dev.muster</groupId>
   <artifactId>muster</artifactId>
-  <version>0.2.0</version>
+  <version>0.2.1</version>
   <packaging>pom</packaging>
 
   <name>Muster</name>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.muster</groupId>
     <artifactId>muster</artifactId>
-    <version>0.2.0</version>
+    <version>0.2.1</version>
   </parent>
 
   <artifactId>muster-etcd</artifactId>

@@ -1,5 +1,4 @@
 package dev.muster.cluster.tls;
-import java.util.concurrent.RejectedExecutionException;
 
 import dev.muster.cluster.tls.Credentials.Purpose;
 import io.vertx.core.Future;
@@ -22,6 +21,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

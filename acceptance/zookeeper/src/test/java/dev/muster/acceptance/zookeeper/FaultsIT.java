@@ -5,9 +5,9 @@ import static dev.muster.acceptance.history.zookeeper.Sessions.TIMEOUT_MS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.acceptance.harness.Cluster;
+import dev.muster.acceptance.harness.Loops;
 import dev.muster.acceptance.harness.Sandbox;
 import dev.muster.acceptance.history.HistoryDrill;
-import dev.muster.acceptance.harness.Loops;
 import dev.muster.acceptance.history.zookeeper.Sessions;
 import dev.muster.acceptance.history.zookeeper.ZooKeeperWorkload;
 import java.util.List;
