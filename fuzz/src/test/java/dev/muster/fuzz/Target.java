@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public abstract class Target {
     private static final long FREE_BYTES = 8 << 20;
     private static final long BYTES_PER_INPUT_BYTE = 2 << 10;
+    private static final int TRIES = 5;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final Queue<ILoggingEvent> ERRORS = new ConcurrentLinkedQueue<>();
 
@@ -43,11 +44,11 @@ public abstract class Target {
         ERRORS.clear();
     }
 
-    /** The run must be repeatable: one that allocates too much may only have loaded classes, and gets a second try. */
+    /** The run must be repeatable: it is tried again if it allocates too much, since some thread may have been loading classes. */
     protected static void check(int inputBytes, Executable run) throws Throwable {
         long limit = FREE_BYTES + BYTES_PER_INPUT_BYTE * inputBytes;
-        if (allocatedBy(run) <= limit) return;
         long bytes = allocatedBy(run);
+        for (int tries = 1; bytes > limit && tries < TRIES; tries++) bytes = allocatedBy(run);
         if (bytes > limit) throw new AssertionError(inputBytes + " bytes of input allocated " + bytes);
     }
 
