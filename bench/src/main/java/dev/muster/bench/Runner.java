@@ -102,6 +102,7 @@ final class Runner {
         if (Collections.frequency(didNotServe, next.side()) >= TRIES)
             throw new IOException(next.side().name() + " has failed to serve " + TRIES + " times");
         try {
+            if (next.crashed()) throw new IOException(next.side().name() + " has ended since its last turn");
             if (next.alive()) {
                 next.thaw();
                 next.awaitServing();

@@ -28,13 +28,14 @@ public final class EtcdRows {
     /** The kill comes last, as it leaves a cold node. */
     public static Suite speed(Path muster) {
         List<Row> rows = List.of(
-                puts("etcd-put", Effort.of(60, 2), ClosedLoop.USUAL).withVariants(),
-                gets("etcd-get", Effort.of(15, 2), ClosedLoop.USUAL),
+                puts("etcd-put", Effort.of(150, 2), ClosedLoop.USUAL).settled().withVariants(),
+                gets("etcd-get", Effort.of(15, 2), ClosedLoop.USUAL).settled(),
                 Row.of(
-                        "etcd-watchers",
-                        Effort.of(10, 2),
-                        Fanout.metrics("A change to 1,000 watchers", 2),
-                        Watchers::measure),
+                                "etcd-watchers",
+                                Effort.of(10, 2),
+                                Fanout.metrics("A change to 1,000 watchers", 2),
+                                Watchers::measure)
+                        .settled(),
                 puts("etcd-put-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
                 gets("etcd-get-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
                 Row.of(

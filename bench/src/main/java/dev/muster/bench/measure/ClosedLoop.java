@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class ClosedLoop {
             List.of(new Level(64, Metric.NO_TARGET), new Level(1, Metric.NO_TARGET));
 
     private static final int WARMING_TURN_MS = 80;
+    private static final int PAUSE_MS = 10;
 
     private final Executor loop;
     private final Calls calls;
@@ -88,8 +90,12 @@ public final class ClosedLoop {
     private void keepInFlight(int count) {
         loop.execute(() -> {
             wanted = count;
-            for (int missing = count - inFlight; missing > 0; missing--) send();
+            topUp();
         });
+    }
+
+    private void topUp() {
+        for (int missing = wanted - inFlight; missing > 0; missing--) send();
     }
 
     private void drain() {
@@ -102,7 +108,7 @@ public final class ClosedLoop {
         Await.result(answered);
     }
 
-    /** A call that fails is not replaced, so that a dead server does not make the loop spin. */
+    /** A call that fails is replaced after a pause, so that a dead server does not make the loop spin. */
     private void send() {
         inFlight++;
         long start = System.nanoTime();
@@ -113,6 +119,8 @@ public final class ClosedLoop {
                 meter.tally().succeed();
             } else {
                 meter.tally().fail(problem);
+                CompletableFuture.delayedExecutor(PAUSE_MS, TimeUnit.MILLISECONDS, loop)
+                        .execute(this::topUp);
             }
             if (problem == null && inFlight < wanted) send();
             else if (inFlight == 0) idle.complete(true);

@@ -10,6 +10,7 @@ public final class Meter {
     private final Timing timing;
     private final Tally tally = new Tally();
     private boolean warmedBefore;
+    private boolean flat = true;
     private boolean warm = true;
     private Reading reading = new Reading(Double.NaN, Double.NaN, 0);
 
@@ -84,7 +85,7 @@ public final class Meter {
     }
 
     private Sample sample(double value, double beside) {
-        return new Sample(value, beside, tally.failures(), warm);
+        return new Sample(value, beside, tally.failures(), flat && warm);
     }
 
     private void keep(Reading taken) {
@@ -110,8 +111,9 @@ public final class Meter {
         do {
             Reading last = read(seconds);
             costs.add(last.cpuMicros());
-            warm = Stats.flat(costs) && !last.compiling();
-        } while (!warm && costs.size() < Math.round(timing.warmCapSeconds() / seconds));
+            flat = Stats.flat(costs);
+            warm = !last.compiling();
+        } while (!(flat && warm) && costs.size() < Math.round(timing.warmCapSeconds() / seconds));
         System.err.println(
                 "  warm-up: " + costs.stream().map(Unit.MICROS::format).toList());
     }

@@ -98,7 +98,7 @@ public record Metric(String title, Unit unit, @Nullable Beside beside, double fa
         if (factor == ZERO && Double.isFinite(muster.value()))
             return muster.value() == 0 ? Verdict.MET : Verdict.MISSED;
         double advantage = advantage(peer, muster);
-        if (factor == NO_TARGET || Double.isNaN(advantage)) return Verdict.NONE;
+        if (factor == NO_TARGET || !Double.isFinite(advantage)) return Verdict.NONE;
         return advantage >= factor ? Verdict.MET : Verdict.MISSED;
     }
 }

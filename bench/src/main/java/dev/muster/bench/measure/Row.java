@@ -37,13 +37,21 @@ public record Row(String id, Effort effort, List<Metric> metrics, Trial trial, b
         return new Row(id, effort, metrics, trial, true);
     }
 
+    /** For a cluster that may hold an election when it is thawed. */
+    public Row settled() {
+        Trial later = (servers, timing) -> {
+            servers.settle();
+            return trial.run(servers, timing);
+        };
+        return new Row(id, effort, metrics, later, variants);
+    }
+
     /** This row with a delay on the ports where the nodes hear from each other. */
     public Row apart(Function<Node, List<Integer>> peerPorts) {
         Trial delayed = (servers, timing) -> {
             var delay = new PeerDelay(servers.ports(peerPorts));
             try (delay) {
-                servers.settle();
-                return trial.run(servers, timing);
+                return settled().trial.run(servers, timing);
             }
         };
         List<Metric> renamed = metrics.stream()

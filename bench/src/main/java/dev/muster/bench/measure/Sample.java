@@ -26,14 +26,18 @@ public record Sample(double value, double beside, long failures, boolean warm) {
         return of((System.nanoTime() - startNanos) / 1e6);
     }
 
-    /** Medians of the figures and the sum of the failures. A figure that must be zero shows its worst round. */
+    /**
+     * Medians of the figures and the sum of the failures. A figure that must be zero shows its worst round. Only the first
+     * round sees whether the cost has stopped falling, so it must be warm, and most of all rounds.
+     */
     public static Sample summarize(Metric metric, List<Sample> rounds) {
         double[] values = taken(rounds, Sample::value);
         return new Sample(
                 metric.factor() == Metric.ZERO ? Stats.percentile(100, values) : Stats.median(values),
                 Stats.median(taken(rounds, Sample::beside)),
                 rounds.stream().mapToLong(Sample::failures).sum(),
-                2 * rounds.stream().filter(sample -> !sample.warm()).count() < Math.max(1, rounds.size()));
+                rounds.stream().limit(1).allMatch(Sample::warm)
+                        && 2 * rounds.stream().filter(sample -> !sample.warm()).count() < Math.max(1, rounds.size()));
     }
 
     private static double[] taken(List<Sample> rounds, ToDoubleFunction<Sample> figure) {

@@ -35,7 +35,7 @@ public final class DatabaseRows {
                 3,
                 List.of(new OnMariaDb(new NacosSide(nacos, false, ""), nacos)),
                 List.of(new OnMariaDb(new MusterSide(muster, ""), muster)),
-                List.of(Row.of("mariadb-publish", Effort.of(75, 4), metric, DatabaseRows::publish)));
+                List.of(Row.of("mariadb-publish", Effort.of(150, 4), metric, DatabaseRows::publish)));
     }
 
     public static Suite starts(Path muster) {

@@ -34,7 +34,7 @@ public final class NacosRows {
     }
 
     public static Suite oneNode(Path nacos, Path muster) {
-        Effort later = Effort.of(20, 3);
+        Effort later = Effort.of(30, 3);
         Effort large = Effort.of(8, 3);
         return suite(
                 "one-node",
@@ -50,15 +50,15 @@ public final class NacosRows {
                 cpu("publish", later, "gRPC config publish", 10, publish(CONFIG_BYTES, Fixtures.CONNECTIONS)),
                 http(
                         "http-config-get",
-                        Effort.of(30, 2),
+                        Effort.of(45, 2),
                         "HTTP config get",
                         (servers, meter) -> Reads.httpConfigGet(servers, meter, CONFIG_BYTES)),
                 http(
                         "http-list",
-                        Effort.of(15, 2),
+                        Effort.of(30, 2),
                         "HTTP instance list",
                         (servers, meter) -> Reads.httpList(servers, meter, HOSTS)),
-                http("http-register", Effort.of(15, 2), "HTTP register", Writes::httpRegister),
+                http("http-register", Effort.of(30, 2), "HTTP register", Writes::httpRegister),
                 callback("register-callback", "Register to callback", 50, Callbacks::register)
                         .withVariants(),
                 callback("publish-callback", "Publish to callback", 5, Callbacks::publish),
@@ -80,8 +80,8 @@ public final class NacosRows {
                 3,
                 nacos,
                 muster,
-                cpu("cluster-register", Effort.of(60, 3), "Ephemeral register", 5, register(true)),
-                cpu("cluster-persistent", Effort.of(45, 3), "Persistent register", 5, register(false)),
+                cpu("cluster-register", Effort.of(90, 3), "Ephemeral register", 5, register(true)),
+                cpu("cluster-persistent", Effort.of(75, 3), "Persistent register", 5, register(false)),
                 callback("cluster-register-callback", "Register to callback across nodes", 50, Callbacks::register)
                         .withVariants(),
                 callback("cluster-publish-callback", "Publish to callback across nodes", 5, Callbacks::publish),

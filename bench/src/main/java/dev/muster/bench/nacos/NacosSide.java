@@ -69,6 +69,12 @@ record NacosSide(Path folder, boolean lowered, String memory) implements Side {
         NacosHttp.checkServing(all);
     }
 
+    /** It exits if its first read comes between an election and its next look for the leader. */
+    @Override
+    public boolean endsWhileStarting() {
+        return true;
+    }
+
     private List<String> settings(Node node, List<Node> all) throws IOException {
         List<String> settings = new ArrayList<>(NacosHttp.enrol(node, all));
         settings.add("nacos.core.auth.plugin.nacos.token.secret.key="

@@ -3,6 +3,7 @@ package dev.muster.bench.nacos;
 import static java.nio.file.StandardOpenOption.APPEND;
 
 import dev.muster.bench.servers.Node;
+import dev.muster.bench.servers.Shell;
 import dev.muster.bench.servers.Side;
 import dev.muster.sql.testing.DatabaseServer;
 import dev.muster.sql.testing.Engine;
@@ -87,7 +88,18 @@ final class OnMariaDb implements Side {
     }
 
     @Override
+    public boolean endsWhileStarting() {
+        return product.endsWhileStarting();
+    }
+
+    @Override
+    public void signalOthers(String name) throws IOException {
+        if (server != null) Shell.signal(name, server.process().pid());
+    }
+
+    @Override
     public void release() throws IOException {
+        signalOthers("CONT");
         if (server != null) server.close();
         server = null;
     }

@@ -77,12 +77,9 @@ public final class Deployment {
         awaitServing();
     }
 
-    /**
-     * Launches a node again if it ends meanwhile, as a supervisor would: a starting Nacos node exits if its first
-     * read comes between an election and its next look for the leader.
-     */
+    /** If the side {@linkplain Side#endsWhileStarting is known to exit}, launches it again as a supervisor would. */
     public void awaitServing() throws IOException, InterruptedException, TimeoutException {
-        var relaunches = new AtomicInteger(5 * (nodes.size() - 1));
+        var relaunches = new AtomicInteger(side.endsWhileStarting() ? 5 * (nodes.size() - 1) : 0);
         Duration every = Duration.ofMillis(30L * nodes.size());
         Await.until(side.name() + " to serve", Duration.ofMinutes(5), every, () -> {
             for (Node node : nodes) {
@@ -106,6 +103,11 @@ public final class Deployment {
         return nodes.stream().allMatch(Node::alive);
     }
 
+    /** Whether a node has ended that was not told to. */
+    public boolean crashed() {
+        return nodes.stream().anyMatch(Node::crashed);
+    }
+
     public long cpuNanos() {
         return nodes.stream().mapToLong(Node::cpuNanos).sum();
     }
@@ -122,9 +124,11 @@ public final class Deployment {
         for (Node node : nodes) {
             node.freeze();
         }
+        side.signalOthers("STOP");
     }
 
     public void thaw() throws IOException {
+        side.signalOthers("CONT");
         for (Node node : nodes) {
             node.thaw();
         }
@@ -136,6 +140,7 @@ public final class Deployment {
 
     /** Sends SIGTERM to all nodes, and kills each that takes longer than that. */
     public void stop(Duration patience) throws IOException, InterruptedException {
+        side.signalOthers("CONT");
         for (Node node : nodes) {
             node.terminate();
         }

@@ -20,6 +20,7 @@ public final class Node {
     private final int port;
     private ProcessBuilder command = new ProcessBuilder();
     private @Nullable Process process;
+    private boolean shouldRun;
 
     Node(Path home, int port) {
         this.home = home;
@@ -52,6 +53,7 @@ public final class Node {
 
     public void launch() throws IOException {
         process = command.start();
+        shouldRun = true;
     }
 
     public long pid() {
@@ -61,6 +63,10 @@ public final class Node {
     boolean alive() {
         Process current = process;
         return current != null && current.isAlive();
+    }
+
+    boolean crashed() {
+        return shouldRun && !alive();
     }
 
     public void freeze() throws IOException {
@@ -73,12 +79,14 @@ public final class Node {
 
     /** Returns once the process is gone. */
     public void kill() {
+        shouldRun = false;
         if (alive()) {
             process().destroyForcibly().onExit().join();
         }
     }
 
     void terminate() throws IOException {
+        shouldRun = false;
         signal("TERM");
         thaw();
     }
@@ -135,10 +143,7 @@ public final class Node {
     }
 
     private void signal(String name) throws IOException {
-        if (alive()) {
-            // The process may end in between, which is no failure.
-            Shell.run("sh", "-c", "kill -" + name + " " + pid() + " || test ! -e /proc/" + pid());
-        }
+        if (alive()) Shell.signal(name, pid());
     }
 
     private Process process() {

@@ -28,4 +28,9 @@ public final class Shell {
         }
         return matcher.group(1);
     }
+
+    /** The process may have just ended, which is no failure. */
+    public static void signal(String name, long pid) throws IOException {
+        run("sh", "-c", "kill -" + name + " " + pid + " || test ! -e /proc/" + pid);
+    }
 }

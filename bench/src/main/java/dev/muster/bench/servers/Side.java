@@ -16,6 +16,14 @@ public interface Side {
     /** Asks once, and throws unless every node takes requests. */
     void checkServing(List<Node> all) throws IOException;
 
+    /** Whether a node of a cluster is known to exit now and then while it starts. */
+    default boolean endsWhileStarting() {
+        return false;
+    }
+
+    /** Sends the signal to whatever {@link #install} started beside the nodes. */
+    default void signalOthers(String name) throws IOException {}
+
     /** Ends whatever {@link #install} started beside the nodes. */
     default void release() throws IOException {}
 }

@@ -37,20 +37,23 @@ public final class ZooKeeperRows {
     public static Suite speed(Path muster) {
         List<Row> rows = Stream.of(
                         Row.of(
-                                "zookeeper-set",
-                                Effort.of(45, 2),
-                                ClosedLoop.metrics("setData", ClosedLoop.USUAL),
-                                settled(calls(true, ClosedLoop.USUAL))),
+                                        "zookeeper-set",
+                                        Effort.of(45, 2),
+                                        ClosedLoop.metrics("setData", ClosedLoop.USUAL),
+                                        calls(true, ClosedLoop.USUAL))
+                                .settled(),
                         Row.of(
-                                "zookeeper-get",
-                                Effort.of(10, 1),
-                                ClosedLoop.metrics("getData", READS),
-                                settled(calls(false, READS))),
+                                        "zookeeper-get",
+                                        Effort.of(10, 1),
+                                        ClosedLoop.metrics("getData", READS),
+                                        calls(false, READS))
+                                .settled(),
                         Row.of(
-                                "zookeeper-watchers",
-                                Effort.of(10, 2),
-                                Fanout.metrics("A change to 1,000 watchers", 2),
-                                settled(Watchers::measure)),
+                                        "zookeeper-watchers",
+                                        Effort.of(10, 2),
+                                        Fanout.metrics("A change to 1,000 watchers", 2),
+                                        Watchers::measure)
+                                .settled(),
                         Row.of(
                                         "zookeeper-set-apart",
                                         Effort.of(5, 2),
@@ -86,14 +89,6 @@ public final class ZooKeeperRows {
 
     private static Row.Trial calls(boolean writing, List<Level> levels) {
         return (servers, timing) -> Throughput.measure(servers, timing, writing, levels);
-    }
-
-    /** An election closes the connections of all sessions. */
-    private static Row.Trial settled(Row.Trial trial) {
-        return (servers, timing) -> {
-            servers.settle();
-            return trial.run(servers, timing);
-        };
     }
 
     /** Each try has a new session, so that no client's pause between its attempts is in the figure. */
