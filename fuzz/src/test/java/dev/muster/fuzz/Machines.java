@@ -22,7 +22,7 @@ public final class Machines {
     public static StateMachine<?> empty(int id) {
         return switch (id) {
             case AddressBook.ID -> new AddressBook();
-            case 10 -> new NamingMachine(new Registry(() -> 0, (service, count) -> {}));
+            case 10 -> new NamingMachine(new Registry(() -> 0, (service, count) -> {}, () -> Long.MAX_VALUE));
             case 11 -> new ConfigMachine((before, after) -> {});
             case 12 -> new AccountMachine();
             case 13 -> new LockMachine();

@@ -71,7 +71,7 @@ public final class NacosNode implements AutoCloseable {
 
     private final InstantLog log = new InstantLog();
     private final Questions questions = new Questions(SELF, null);
-    private final Naming naming = new Naming(false, 1000);
+    private final Naming naming = new Naming(false, 1000, () -> Long.MAX_VALUE);
     private final Walker walker = new Walker();
     private final Map<StateMachine<?>, ByteString> images = new HashMap<>();
     private volatile boolean hashes = true;
@@ -80,7 +80,9 @@ public final class NacosNode implements AutoCloseable {
         ConfigListeners listeners = new ConfigListeners();
         ConfigBackend configs = ConfigBackend.of(
                 new EmbeddedConfigStore(
-                        log, keep(new ConfigMachine(listeners::changed)), StoreLimits.of(QUOTA_BYTES, QUOTA_BYTES)),
+                        log,
+                        keep(new ConfigMachine(listeners::changed)),
+                        () -> StoreLimits.of(QUOTA_BYTES, QUOTA_BYTES)),
                 listeners);
         ListenerCensus.answerOn(questions, loop.vertx, configs);
         AccessBackend access = access(folder);
@@ -124,7 +126,8 @@ public final class NacosNode implements AutoCloseable {
     private NamingBackend naming() {
         return new NamingBackend(
                 naming,
-                new StoredServices(log, keep(new NamingMachine(naming.registry())), naming.registry(), QUOTA_BYTES),
+                new StoredServices(
+                        log, keep(new NamingMachine(naming.registry())), naming.registry(), () -> QUOTA_BYTES),
                 new ServiceLists(naming),
                 new ClusterClients(naming, questions, walker, SELF),
                 new Timelines(naming.registry(), questions),

@@ -34,7 +34,7 @@ public final class ConnectionInstances {
 
     /** Replaces whatever this connection had in the service; an empty list deregisters. */
     public void register(ServiceName service, List<Instance> instances) {
-        if (!instances.isEmpty()) registry.admit(service, instances);
+        if (!instances.isEmpty()) registry.admit(service, instances, connection::has);
         distro.register(connection, service, List.copyOf(instances));
     }
 

@@ -22,7 +22,7 @@ public final class HeartbeatInstances {
     /** Adds the instance, or replaces the one at its endpoint. Counts as a heartbeat. */
     public CompletableFuture<HeartbeatTiming> register(ServiceName service, Instance instance) {
         HeartbeatTiming timing = HeartbeatTiming.of(instance.metadata().toMap()).checked();
-        registry.admit(service, List.of(instance));
+        registry.admit(service, List.of(instance), holder -> !holder.isConnection());
         return distro.write(service, instance.endpoint(), instance).thenApply(written -> timing);
     }
 

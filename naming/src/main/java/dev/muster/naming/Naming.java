@@ -11,6 +11,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,16 +31,19 @@ public final class Naming implements AutoCloseable {
     private final RunningClock clock =
             new RunningClock(() -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()), LONGEST_STEP_MS);
     private final Subscriptions subscriptions = new Subscriptions(this::after);
-    private final Registry registry = new Registry(clock, subscriptions);
-    private final Distro distro = new Distro(registry, this::after);
-    private final HeartbeatInstances heartbeats = new HeartbeatInstances(registry, distro);
+    private final Registry registry;
+    private final Distro distro;
+    private final HeartbeatInstances heartbeats;
     private final AtomicLong lastConnection = new AtomicLong();
     private final Map<Long, Client> clients = new ConcurrentHashMap<>();
     private final boolean restarted;
     private final int maxInstancesPerClient;
 
     /** A node that has {@code restarted} has run before, so clients may be on their way back. */
-    public Naming(boolean restarted, int maxInstancesPerClient) {
+    public Naming(boolean restarted, int maxInstancesPerClient, LongSupplier ephemeralQuotaBytes) {
+        registry = new Registry(clock, subscriptions, ephemeralQuotaBytes);
+        distro = new Distro(registry, this::after);
+        heartbeats = new HeartbeatInstances(registry, distro);
         this.maxInstancesPerClient = maxInstancesPerClient;
         this.restarted = restarted;
         after(TICK_MS, this::tick);

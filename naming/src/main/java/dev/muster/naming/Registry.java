@@ -13,6 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The one view of all services that readers see, merged from the ephemeral and the stored instances. Any thread.
@@ -58,18 +60,13 @@ public final class Registry {
     private final Map<ServiceName, Service> services = new ConcurrentHashMap<>();
     private final NavigableSet<ServiceName> names = new ConcurrentSkipListSet<>();
     private final Map<ServiceName, Long> emptySinceMs = new LinkedHashMap<>();
-    private final long ephemeralQuotaBytes;
+    private final LongSupplier ephemeralQuotaBytes;
     private final List<DirectoryListener> directoryListeners = new CopyOnWriteArrayList<>();
     private final Timeline timeline = new Timeline();
     private final Tally tally = new Tally();
     private long lastImageVersion;
 
-    /** Ephemeral instances may take half of the heap. */
-    public Registry(LongSupplier clockMs, Listener listener) {
-        this(clockMs, listener, Runtime.getRuntime().maxMemory() / 2);
-    }
-
-    Registry(LongSupplier clockMs, Listener listener, long ephemeralQuotaBytes) {
+    public Registry(LongSupplier clockMs, Listener listener, LongSupplier ephemeralQuotaBytes) {
         this.ephemeralQuotaBytes = ephemeralQuotaBytes;
         this.clockMs = clockMs;
         this.listener = listener;
@@ -120,13 +117,13 @@ public final class Registry {
         return service != null && service.size() > 0;
     }
 
-    /** About what the ephemeral instances and their services take in memory. */
-    public synchronized long ephemeralBytes() {
+    /** About what the ephemeral instances and their services take in memory. Takes no lock. */
+    public long ephemeralBytes() {
         return tally.ephemeralBytes();
     }
 
     public long ephemeralQuotaBytes() {
-        return ephemeralQuotaBytes;
+        return ephemeralQuotaBytes.getAsLong();
     }
 
     public synchronized Census census() {
@@ -155,15 +152,31 @@ public final class Registry {
         return Collections.unmodifiableNavigableSet(names);
     }
 
-    /** Throws {@link NamingException} if this node cannot take these ephemeral instances from a client. */
-    synchronized void admit(ServiceName name, List<Instance> instances) {
+    /**
+     * Throws {@link NamingException} if this node cannot take these ephemeral instances from a client. A full node takes
+     * those that only replace what the client has, or what is held for its return.
+     */
+    synchronized void admit(ServiceName name, List<Instance> instances, Predicate<Holder> isClient) {
         checkKind(name, true);
-        if (tally.ephemeralBytes() + heapBytes(instances) > ephemeralQuotaBytes) {
+        long quotaBytes = ephemeralQuotaBytes();
+        long bytes = heapBytes(instances);
+        if (tally.ephemeralBytes() + bytes > quotaBytes && bytes > replacedBytes(name, instances, isClient)) {
             throw new NamingException(
                     NamingException.Reason.FULL,
-                    "ephemeral instances would take more than " + ephemeralQuotaBytes
-                            + " bytes, which is half of the heap; raise the heap");
+                    "ephemeral instances would take more than " + quotaBytes + " bytes; raise the heap");
         }
+    }
+
+    private long replacedBytes(ServiceName name, List<Instance> instances, Predicate<Holder> isClient) {
+        Service service = services.get(name);
+        if (service == null) return 0;
+        Set<InstanceKey> keys = instances.stream().map(Instance::key).collect(Collectors.toSet());
+        return service.ephemeral.entrySet().stream()
+                .filter(held -> held.getKey().isLeaving() || isClient.test(held.getKey()))
+                .flatMap(held -> held.getValue().stream())
+                .filter(instance -> keys.contains(instance.key()))
+                .mapToLong(Instance::heapBytes)
+                .sum();
     }
 
     /** Throws {@link NamingException} if the service has instances of the other kind. */

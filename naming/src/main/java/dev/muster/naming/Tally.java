@@ -1,12 +1,13 @@
 package dev.muster.naming;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** Running totals over all services, so that nothing has to walk them. Guarded by the registry's lock. */
+/** Running totals over all services, so that nothing has to walk them. Guarded by the registry's lock, but for reading the bytes. */
 final class Tally {
     private static final int SERVICE_BYTES = 400;
 
-    private long ephemeralBytes;
+    private final AtomicLong ephemeralBytes = new AtomicLong();
     private int ephemeral;
     private int unhealthyEphemeral;
     private int persistent;
@@ -17,7 +18,7 @@ final class Tally {
     void count(List<Instance> instances, int sign) {
         ephemeral += sign * instances.size();
         for (int i = 0; i < instances.size(); i++) {
-            ephemeralBytes += sign * instances.get(i).heapBytes();
+            ephemeralBytes.addAndGet((long) sign * instances.get(i).heapBytes());
             if (!instances.get(i).healthy()) unhealthyEphemeral += sign;
         }
     }
@@ -25,7 +26,8 @@ final class Tally {
     /** With one instance in each, the services take as much as their instances. */
     void count(Service service, int sign) {
         if (service.ephemeralCount > 0)
-            ephemeralBytes += (long) sign * (SERVICE_BYTES + service.name.name().length());
+            ephemeralBytes.addAndGet(
+                    (long) sign * (SERVICE_BYTES + service.name.name().length()));
     }
 
     void count(StoredService stored, int sign) {
@@ -35,7 +37,7 @@ final class Tally {
     }
 
     long ephemeralBytes() {
-        return ephemeralBytes;
+        return ephemeralBytes.get();
     }
 
     Census census(int services) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,7 @@ class NamingTest {
     private static final ServiceName STOCK = new ServiceName("public", "G", "stock");
 
     @AutoClose
-    private final Naming naming = new Naming(true, 3);
+    private final Naming naming = new Naming(true, 3, () -> Long.MAX_VALUE);
 
     private static List<Instance> instances(int count) {
         return IntStream.range(0, count)
@@ -35,6 +36,30 @@ class NamingTest {
         connection.register(STOCK, instances(3));
 
         assertThat(naming.registry().census().instances()).isEqualTo(4);
+    }
+
+    @Test
+    void aFullNodeTakesWhatOnlyReplaces() {
+        AtomicLong quota = new AtomicLong(Long.MAX_VALUE);
+        try (Naming full = new Naming(false, 10, quota::get)) {
+            ConnectionInstances staying = full.connect();
+            ConnectionInstances moving = full.connect();
+            Instance beating = instances(5).get(4);
+            staying.register(ORDERS, instances(3));
+            moving.register(STOCK, instances(1));
+            full.heartbeats().register(ORDERS, beating).join();
+            quota.set(1);
+
+            staying.register(ORDERS, instances(2));
+            full.heartbeats().register(ORDERS, beating.withHealthy(false)).join();
+            assertThatThrownBy(() -> staying.register(ORDERS, instances(3))).hasMessageContaining("raise the heap");
+            assertThatThrownBy(() -> full.connect().register(STOCK, instances(1)))
+                    .hasMessageContaining("raise the heap");
+            moving.release();
+            full.connect().register(STOCK, instances(1));
+
+            assertThat(full.registry().census().instances()).isEqualTo(4);
+        }
     }
 
     @Test

@@ -19,7 +19,8 @@ class RegistryTest {
 
     private final AtomicLong clock = new AtomicLong();
     private final List<Integer> toldSizes = new ArrayList<>();
-    private final Registry registry = new Registry(clock::get, (service, size) -> toldSizes.add(size));
+    private final Registry registry =
+            new Registry(clock::get, (service, size) -> toldSizes.add(size), () -> Long.MAX_VALUE);
 
     private static Instance instance(int port, String cluster, boolean healthy, boolean enabled) {
         return new Instance(new Endpoint("127.0.0.1", port), cluster, 1, healthy, enabled, true, Metadata.EMPTY, "");
@@ -125,12 +126,13 @@ class RegistryTest {
 
     @Test
     void instancesPastTheQuotaAreRefusedUntilOthersLeave() {
-        Registry small = new Registry(clock::get, (service, size) -> {}, 1400);
+        Registry small = new Registry(clock::get, (service, size) -> {}, () -> 1400);
         small.put(ORDERS, new Holder(1), List.of(instance(1), instance(2)), REGISTERED);
-        assertThatThrownBy(() -> small.admit(ORDERS, List.of(instance(3)))).hasMessageContaining("raise the heap");
+        assertThatThrownBy(() -> small.admit(ORDERS, List.of(instance(3)), holder -> false))
+                .hasMessageContaining("raise the heap");
 
         small.put(ORDERS, new Holder(1), List.of(instance(1)), REGISTERED);
-        small.admit(ORDERS, List.of(instance(3)));
+        small.admit(ORDERS, List.of(instance(3)), holder -> false);
     }
 
     @Test
@@ -158,11 +160,12 @@ class RegistryTest {
 
     @Test
     void servicesCountAgainstTheQuota() {
-        Registry small = new Registry(clock::get, (service, size) -> {}, 1400);
+        Registry small = new Registry(clock::get, (service, size) -> {}, () -> 1400);
         small.put(ORDERS, new Holder(1), List.of(instance(1)), REGISTERED);
         small.put(new ServiceName("public", "G", "stock"), new Holder(1), List.of(instance(1)), REGISTERED);
 
-        assertThatThrownBy(() -> small.admit(ORDERS, List.of(instance(2)))).hasMessageContaining("raise the heap");
+        assertThatThrownBy(() -> small.admit(ORDERS, List.of(instance(2)), holder -> false))
+                .hasMessageContaining("raise the heap");
     }
 
     @Test

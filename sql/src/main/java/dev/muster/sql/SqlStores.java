@@ -24,6 +24,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,7 +45,7 @@ public final class SqlStores implements AutoCloseable {
      */
     public record Host(
             Path folder,
-            long quotaBytes,
+            LongSupplier quotaBytes,
             ConfigListeners listeners,
             NodeAddress self,
             @Nullable ClusterLink cluster) {}
@@ -83,8 +84,8 @@ public final class SqlStores implements AutoCloseable {
         reading = new Loop("reader", 0, reader::step);
         comparison = new Comparison(reader, mirror, options.compareInterval());
         Notices notices = cluster == null ? null : new Notices(cluster.transport(), reader);
-        Writer writer =
-                new Writer(writes, connector, mirror, reader, notices, host == null ? Long.MAX_VALUE : host.quotaBytes);
+        Writer writer = new Writer(
+                writes, connector, mirror, reader, notices, host == null ? () -> Long.MAX_VALUE : host.quotaBytes);
         loops.add(new Loop("writer", 0, writer::step));
         loops.add(new Loop("connector", PAUSE_MS, () -> {
             logStatus();
@@ -136,6 +137,11 @@ public final class SqlStores implements AutoCloseable {
 
     public ConfigStore configs() {
         return new SqlConfigStore(connector, mirror, reader, comparison, writes, queries);
+    }
+
+    /** What counts against the quota. */
+    public long usedBytes() {
+        return mirror.bytes();
     }
 
     public AccountStore accounts() {

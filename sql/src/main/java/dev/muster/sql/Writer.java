@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ record Writer(
         Mirror mirror,
         Reader reader,
         @Nullable Notices notices,
-        long quotaBytes) {
+        LongSupplier quotaBytes) {
     private static final int ATTEMPTS = 8;
 
     void step() throws InterruptedException {
@@ -96,7 +97,7 @@ record Writer(
     /** Returns the keys that it wrote. It adds the answers only once there is nothing left but to commit. */
     private Set<ConfigKey> send(Sql sql, Database database, List<Job<?>> batch, List<Runnable> answers)
             throws SQLException {
-        Edit edit = new Edit(sql, database.tables(), mirror.index(), quotaBytes - mirror.bytes());
+        Edit edit = new Edit(sql, database.tables(), mirror.index(), quotaBytes.getAsLong() - mirror.bytes());
         List<ConfigKey> keys = new ArrayList<>();
         Set<Part> parts = EnumSet.noneOf(Part.class);
         for (Job<?> job : batch) {

@@ -109,7 +109,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     }
 
     SqlStores unstarted(String name, DatabaseOptions options, NodeAddress self, ClusterLink link) throws IOException {
-        return own(SqlStores.of(options, new SqlStores.Host(folder(name), quotaBytes, listeners, self, link)));
+        return own(SqlStores.of(options, new SqlStores.Host(folder(name), () -> quotaBytes, listeners, self, link)));
     }
 
     /** Another writer, which tells nobody. */

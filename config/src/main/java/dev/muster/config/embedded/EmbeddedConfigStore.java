@@ -25,17 +25,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Keeps configs on the replicated log, and serves them from its state machine. */
 public final class EmbeddedConfigStore implements ConfigStore {
     private final ReplicatedLog log;
     private final ConfigMachine machine;
-    private final Stored.Limits limits;
+    private final Supplier<StoreLimits> limits;
 
-    public EmbeddedConfigStore(ReplicatedLog log, ConfigMachine machine, StoreLimits limits) {
+    /** Each write carries the limits of its moment. */
+    public EmbeddedConfigStore(ReplicatedLog log, ConfigMachine machine, Supplier<StoreLimits> limits) {
         this.log = log;
         this.machine = machine;
-        this.limits = StoredFormat.encode(limits);
+        this.limits = limits;
     }
 
     /** What counts against {@link #quotaBytes}. */
@@ -43,8 +45,13 @@ public final class EmbeddedConfigStore implements ConfigStore {
         return machine.state().currentBytes();
     }
 
+    public long historyBytes() {
+        ConfigState state = machine.state();
+        return state.keptBytes() + state.spareBytes();
+    }
+
     public long quotaBytes() {
-        return limits.getQuotaBytes();
+        return limits.get().quotaBytes();
     }
 
     @Override
@@ -62,7 +69,7 @@ public final class EmbeddedConfigStore implements ConfigStore {
         return machine.state()
                 .slot(key)
                 .newestFirst()
-                .limit(limits.getKeptChanges())
+                .limit(limits.get().keptChanges())
                 .anyMatch(change -> change.config().md5().equals(md5));
     }
 
@@ -200,14 +207,17 @@ public final class EmbeddedConfigStore implements ConfigStore {
     }
 
     private CompletableFuture<Done> write(Stored.Command.Builder command) {
-        return log.proposeEverywhere(machine, command.setLimits(limits).build().toByteString())
+        StoreLimits now = limits.get();
+        return log.proposeEverywhere(
+                        machine,
+                        command.setLimits(StoredFormat.encode(now)).build().toByteString())
                 .thenApply(outcome -> {
                     ConfigMachine.Result result = outcome.orThrow();
                     if (result instanceof Done done) return done;
                     if (result instanceof ConfigMachine.Refused refused)
                         throw new ConfigRefusedException(refused.reason());
                     throw new WriteFailedException("nothing was written: the configs would exceed "
-                            + limits.getQuotaBytes()
+                            + now.quotaBytes()
                             + " bytes; remove some, or raise muster.config.quota-bytes and the heap");
                 });
     }

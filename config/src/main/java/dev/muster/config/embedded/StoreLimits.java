@@ -15,4 +15,8 @@ public record StoreLimits(long quotaBytes, int keptChanges, long historyMs, long
     public static StoreLimits of(long quotaBytes, long spareHistoryBytes) {
         return new StoreLimits(quotaBytes, 10, Duration.ofDays(30).toMillis(), spareHistoryBytes);
     }
+
+    public StoreLimits withQuotaBytes(long bytes) {
+        return new StoreLimits(bytes, keptChanges, historyMs, spareHistoryBytes);
+    }
 }

@@ -26,7 +26,7 @@ public final class LoneNode implements ReplicatedLog {
 
     LoneNode(ConfigListeners listeners, StoreLimits limits) {
         machine = new ConfigMachine(listeners::changed);
-        store = new EmbeddedConfigStore(this, machine, limits);
+        store = new EmbeddedConfigStore(this, machine, () -> limits);
     }
 
     LoneNode(ConfigListeners listeners) {

@@ -65,6 +65,11 @@ public final class EtcdMachine implements StateMachine<EtcdMachine.Result> {
         return quotaBytes - quotaBytes / 8;
     }
 
+    /** The quota whose {@link #roomForKeys} these keys and leases fill. */
+    public static long quotaThatJustHolds(KeySpace space) {
+        return space.keptBytes() + space.keptBytes() / 7;
+    }
+
     @Override
     public int id() {
         return 14;

@@ -57,7 +57,7 @@ final class Gateway implements AutoCloseable, EtcdPort.Host {
         }
         EtcdMachine machine = new EtcdMachine();
         log = LogNode.open(folder, List.of(machine), LogOptions.defaults());
-        store = new Store(log, machine, 64 << 20);
+        store = new Store(log, machine, () -> 64 << 20);
         PasswordChecks passwords = new PasswordChecks(Runnable::run);
         duties = new Duties(
                 store,

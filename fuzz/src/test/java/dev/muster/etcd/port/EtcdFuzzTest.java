@@ -114,7 +114,7 @@ class EtcdFuzzTest extends Target {
     static void start(@TempDir Path folder) throws IOException {
         events = new EventLoop();
         log = QuickLog.open(folder, List.of(MACHINE, RESET));
-        Store store = new Store(log, MACHINE, 16 << 10);
+        Store store = new Store(log, MACHINE, () -> 16 << 10);
         duties = new Duties(store, new Retention(Duration.ZERO, 0), null, null);
         workers = new Workers(1, 16 << 20);
         Loop loop = new Loop(events.context, store, new Headers(log), workers);

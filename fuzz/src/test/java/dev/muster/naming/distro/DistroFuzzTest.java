@@ -65,7 +65,7 @@ class DistroFuzzTest extends Target {
     /** Returns what is listed after the last item. */
     private static List<Instance> receive(Gossip.Message input) {
         AtomicLong nowMs = new AtomicLong();
-        Registry registry = new Registry(nowMs::get, (service, count) -> {});
+        Registry registry = new Registry(nowMs::get, (service, count) -> {}, () -> Long.MAX_VALUE);
         DistroNode node = new DistroNode(1, 1, registry, nowMs::get, nowMs::get, Effects.NONE);
         node.up(2, 2);
         node.dialled(false);

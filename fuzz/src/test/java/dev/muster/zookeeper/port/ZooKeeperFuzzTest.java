@@ -50,7 +50,6 @@ class ZooKeeperFuzzTest extends Target {
             0xfffff,
             10,
             0,
-            1 << 20,
             true,
             Set.copyOf(PortOptions.WORDS),
             new Users(false, Map.of("u", "p"), Identity.digestOf("super:p").id(), null));
@@ -165,7 +164,7 @@ class ZooKeeperFuzzTest extends Target {
 
     private static TreeMachine serve(byte[] input) throws Exception {
         TreeMachine machine = new TreeMachine();
-        Shared shared = new Shared(OPTIONS, new InstantLog(), machine, new Roster(() -> STATUS), SECRET);
+        Shared shared = new Shared(OPTIONS, () -> 1 << 20, new InstantLog(), machine, new Roster(() -> STATUS), SECRET);
         Queue<Handler<?>> tasks = new ArrayDeque<>();
         Loop loop = new Loop(shared, new FourLetterWords(shared, "", () -> CompletableFuture.completedFuture(0L)));
         loop.init(

@@ -18,7 +18,7 @@ class ServiceListsTest {
 
     @Test
     void eachPushIsDatedLaterThanTheReplyAndThePushBeforeIt() {
-        try (Naming naming = new Naming(false, 1)) {
+        try (Naming naming = new Naming(false, 1, () -> Long.MAX_VALUE)) {
             ServiceLists lists = new ServiceLists(naming);
             ServiceLists.View view = new ServiceLists.View(new ServiceName("public", "G", "orders"), "", false);
             Supplier<ByteString> pushes = lists.forPushes(view, NameStyle.BARE);

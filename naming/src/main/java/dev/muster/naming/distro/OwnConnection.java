@@ -1,6 +1,7 @@
 package dev.muster.naming.distro;
 
 import dev.muster.naming.NamingException;
+import dev.muster.naming.Registry;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,6 +22,12 @@ public final class OwnConnection {
 
     public long number() {
         return number;
+    }
+
+    public boolean has(Registry.Holder holder) {
+        return holder instanceof Registration registration
+                && registration.connection == number
+                && registrations.contains(registration);
     }
 
     void checkRoom(int more) {

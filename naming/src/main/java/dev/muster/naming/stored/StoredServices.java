@@ -19,6 +19,7 @@ import dev.muster.naming.format.Stored;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 
 /**
  * Changes persistent instances, overrides and service settings. Any thread; never blocks. A refusal is a {@link NamingException},
@@ -28,9 +29,9 @@ public final class StoredServices {
     private final ReplicatedLog log;
     private final NamingMachine machine;
     private final Registry registry;
-    private final long quotaBytes;
+    private final LongSupplier quotaBytes;
 
-    public StoredServices(ReplicatedLog log, NamingMachine machine, Registry registry, long quotaBytes) {
+    public StoredServices(ReplicatedLog log, NamingMachine machine, Registry registry, LongSupplier quotaBytes) {
         this.quotaBytes = quotaBytes;
         this.log = log;
         this.machine = machine;
@@ -43,7 +44,7 @@ public final class StoredServices {
     }
 
     public long quotaBytes() {
-        return quotaBytes;
+        return quotaBytes.getAsLong();
     }
 
     /** Adds the instance, or replaces the one at its endpoint. */
@@ -131,7 +132,7 @@ public final class StoredServices {
     }
 
     private CompletableFuture<?> propose(Stored.Command.Builder builder) {
-        Stored.Command command = builder.setQuotaBytes(quotaBytes).build();
+        Stored.Command command = builder.setQuotaBytes(quotaBytes()).build();
         return log.propose(machine, command.toByteString()).thenAccept(outcome -> {
             NamingMachine.Result result = outcome.orThrow();
             if (result == NamingMachine.Result.HAS_INSTANCES) throw notEmpty(StoredFormat.service(command));
@@ -142,7 +143,8 @@ public final class StoredServices {
             if (result == NamingMachine.Result.OVER_QUOTA) {
                 throw new WriteFailedException(
                         "nothing was written: persistent instances, overrides and service settings would exceed "
-                                + quotaBytes + " bytes; remove some, or raise muster.naming.quota-bytes and the heap");
+                                + command.getQuotaBytes()
+                                + " bytes; remove some, or raise muster.naming.quota-bytes and the heap");
             }
         });
     }

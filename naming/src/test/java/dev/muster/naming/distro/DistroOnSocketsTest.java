@@ -104,7 +104,7 @@ class DistroOnSocketsTest {
                 Identity.open(folder.resolve("n" + index)),
                 network.plug(index, () -> System.currentTimeMillis() + index * MINUTE_MS));
         IntStream.rangeClosed(1, 3).mapToObj(network::address).forEach(transport::dial);
-        var naming = new Naming(false, Integer.MAX_VALUE);
+        var naming = new Naming(false, Integer.MAX_VALUE, () -> Long.MAX_VALUE);
         nodes.put(index, new Node(naming, transport));
         CompletableFuture<?> ready = naming.distro().join(transport);
         transport.start();

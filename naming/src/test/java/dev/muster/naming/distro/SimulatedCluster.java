@@ -41,7 +41,8 @@ final class SimulatedCluster {
         Node(int index) {
             this.index = index;
             long origin = random.nextInt();
-            registry = new Registry(() -> nowMs, (service, count) -> onChange.accept(this, service));
+            registry =
+                    new Registry(() -> nowMs, (service, count) -> onChange.accept(this, service), () -> Long.MAX_VALUE);
             distro = new DistroNode(
                     index, run, registry, () -> origin + nowMs, () -> NOON + nowMs + skewMs[index], this);
         }

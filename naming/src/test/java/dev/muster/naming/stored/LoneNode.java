@@ -17,9 +17,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** A node whose log applies each command as it is proposed. */
 final class LoneNode implements ReplicatedLog {
-    final Registry registry = new Registry(() -> 0, (service, size) -> {});
+    final Registry registry = new Registry(() -> 0, (service, size) -> {}, () -> Long.MAX_VALUE);
     final NamingMachine machine = new NamingMachine(registry);
-    final StoredServices services = new StoredServices(this, machine, registry, 50_000);
+    final StoredServices services = new StoredServices(this, machine, registry, () -> 50_000);
     /** Of each command so far. */
     final List<Integer> formats = new ArrayList<>();
 

@@ -153,7 +153,7 @@ class OverridesTest {
 
     @Test
     void overriddenKeysCannotPileUpPastTheLimitOnMetadata() {
-        StoredServices roomy = new StoredServices(node, node.machine, node.registry, 0);
+        StoredServices roomy = new StoredServices(node, node.machine, node.registry, () -> 0);
         register(Instance.bare(KEY));
         roomy.override(ORDERS, List.of(KEY), keys(Map.of("a", "x".repeat(40_000))))
                 .join();

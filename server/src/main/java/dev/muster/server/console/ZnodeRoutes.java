@@ -6,6 +6,7 @@ import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.Fields;
+import dev.muster.server.settings.ZooKeeperSettings;
 import dev.muster.zookeeper.acl.Acl;
 import dev.muster.zookeeper.port.PortOptions;
 import dev.muster.zookeeper.tree.Session;
@@ -26,11 +27,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ZnodeRoutes {
     private final Supplier<Tree> tree;
-    private final @Nullable PortOptions ports;
+    private final ZooKeeperSettings settings;
 
-    public ZnodeRoutes(Supplier<Tree> tree, @Nullable PortOptions ports) {
+    public ZnodeRoutes(Supplier<Tree> tree, ZooKeeperSettings settings) {
         this.tree = tree;
-        this.ports = ports;
+        this.settings = settings;
     }
 
     public void addTo(Routes routes) {
@@ -73,6 +74,7 @@ public final class ZnodeRoutes {
     }
 
     private JsonObject figures(Tree now) {
+        PortOptions ports = settings.ports();
         PortOptions.Secure secure = ports == null ? null : ports.secure();
         return new JsonObject()
                 .put("zxid", hex(now.zxid()))
@@ -80,7 +82,7 @@ public final class ZnodeRoutes {
                 .put("ephemerals", now.ephemerals())
                 .put("sessions", now.sessions().size())
                 .put("bytes", now.bytes())
-                .put("quotaBytes", ports == null ? 0 : ports.quotaBytes())
+                .put("quotaBytes", ports == null ? 0 : settings.quotaBytes())
                 .put("port", ports == null ? 0 : ports.port())
                 .put("securePort", secure == null ? 0 : secure.port());
     }

@@ -1,7 +1,6 @@
 package dev.muster.server.metrics;
 
 import dev.muster.nacos.wire.Metrics;
-import dev.muster.zookeeper.port.PortOptions;
 import dev.muster.zookeeper.port.RequestCounts;
 import dev.muster.zookeeper.port.Traffic;
 import dev.muster.zookeeper.port.ZooKeeperServer;
@@ -11,10 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The znode tree, which every node holds, and the load on this node's ZooKeeper ports, if they are open. */
 public record ZooKeeperMetrics(
-        Tree tree,
-        long expired,
-        @Nullable PortOptions ports,
-        @Nullable ZooKeeperServer server) implements Metrics.Source {
+        Tree tree, long expired, long quotaBytes, @Nullable ZooKeeperServer server) implements Metrics.Source {
     /** Gives the family a series before the first request. */
     private static final RequestCounts.Count NO_PINGS = new RequestCounts.Count("ping", "ok", 0);
 
@@ -32,7 +28,7 @@ public record ZooKeeperMetrics(
                 "ZooKeeper sessions in the cluster.",
                 tree.sessions().size());
         sheet.counter("muster_zookeeper_sessions_expired_total", "Sessions that this node expired as leader.", expired);
-        if (ports != null) sheet.quota("zookeeper", tree.bytes(), ports.quotaBytes());
+        if (server != null) sheet.quota("zookeeper", tree.bytes(), quotaBytes);
 
         Traffic traffic = server == null ? Traffic.NONE : server.traffic();
         sheet.gauge("muster_zookeeper_connections", "Open connections to the ZooKeeper ports.", traffic.connections());

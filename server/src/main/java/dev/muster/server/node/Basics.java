@@ -23,6 +23,7 @@ record Basics(
         CompletableFuture<Vertx> loadingVertx,
         @Nullable ClusterLink link,
         Questions questions,
+        Room room,
         Parts parts) {
     Vertx vertx() {
         return loadingVertx.join();

@@ -5,6 +5,7 @@ import dev.muster.config.ConfigListeners;
 import dev.muster.config.ConfigStore;
 import dev.muster.config.embedded.ConfigMachine;
 import dev.muster.config.embedded.EmbeddedConfigStore;
+import dev.muster.config.embedded.StoreLimits;
 import dev.muster.consensus.ClusterLink;
 import dev.muster.consensus.LogNode;
 import dev.muster.consensus.StateMachine;
@@ -27,6 +28,7 @@ final class ConfigParts {
     private static final Logger logger = LoggerFactory.getLogger(ConfigParts.class);
 
     private final Basics basics;
+    private final Room.Share share;
     private final ConfigListeners listeners = new ConfigListeners();
     /** It runs beside a database too, since the log may hold configs from before. */
     private final ConfigMachine machine;
@@ -40,17 +42,14 @@ final class ConfigParts {
         NodeSettings settings = basics.settings();
         DatabaseOptions options = settings.database().options();
         ClusterLink link = basics.link();
+        share = basics.room().share(settings.configLimits().quotaBytes());
         machine = new ConfigMachine((options == null ? listeners : new ConfigListeners())::changed);
         database = options == null
                 ? null
                 : basics.own(SqlStores.of(
                         options,
                         new SqlStores.Host(
-                                settings.data().resolve("database"),
-                                settings.configLimits().quotaBytes(),
-                                listeners,
-                                settings.self(),
-                                link)));
+                                settings.data().resolve("database"), share, listeners, settings.self(), link)));
         peers = options != null || link == null
                 ? null
                 : new PeerStores(link.transport(), () -> PeerStores.Standing.EMBEDDED);
@@ -61,8 +60,11 @@ final class ConfigParts {
     }
 
     ConfigBackend start(LogNode log) throws IOException, InterruptedException {
-        ConfigStore store =
-                new EmbeddedConfigStore(log, machine, basics.settings().configLimits());
+        StoreLimits limits = basics.settings().configLimits();
+        var embedded = new EmbeddedConfigStore(log, machine, () -> limits.withQuotaBytes(share.getAsLong()));
+        basics.room().count(embedded::historyBytes);
+        share.count(() -> embedded.usedBytes() + (database == null ? 0 : database.usedBytes()));
+        ConfigStore store = embedded;
         if (peers != null) peers.refuseOtherKind();
         if (database != null) {
             database.start();

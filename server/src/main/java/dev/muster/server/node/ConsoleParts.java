@@ -50,7 +50,7 @@ final class ConsoleParts {
         ConsoleRoutes routes =
                 new ConsoleRoutes(overview, ports, backend.naming().naming().registry());
         EtcdRoutes keys = new EtcdRoutes(etcd, basics.settings().etcd());
-        ZnodeRoutes znodes = new ZnodeRoutes(tree, basics.settings().zooKeeper().ports());
+        ZnodeRoutes znodes = new ZnodeRoutes(tree, basics.settings().zooKeeper());
         int port = settings.port();
         try {
             if (port == ports.mainPort() || port == ports.grpcPort())

@@ -55,7 +55,15 @@ final class EtcdParts {
     }
 
     void start(LogNode log, Backend backend, int eventLoops) throws IOException {
-        Store store = new Store(log, machine, settings.quotaBytes());
+        Room.Share share = basics.room().share(settings.quotaBytes());
+        share.count(() -> machine.space().bytes());
+        // However little the other kinds leave, the keys keep their part for history, or no watcher could resume.
+        Store store = new Store(
+                log,
+                machine,
+                () -> Math.max(
+                        share.getAsLong(),
+                        Math.min(settings.quotaBytes(), EtcdMachine.quotaThatJustHolds(machine.space()))));
         PortOptions options = settings.port();
         if (options == null) basics.own(new Duties(store, settings.retention(), null, null));
         EtcdPort port = options == null ? null : open(store, options, backend, eventLoops);

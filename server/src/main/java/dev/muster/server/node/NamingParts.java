@@ -26,8 +26,10 @@ final class NamingParts {
 
     NamingParts(Basics basics) throws IOException {
         this.basics = basics;
+        Room.Share share = basics.room().share(Runtime.getRuntime().maxMemory() / 2);
         naming = basics.own(
-                new Naming(basics.data().usedBefore(), basics.settings().maxInstancesPerClient()));
+                new Naming(basics.data().usedBefore(), basics.settings().maxInstancesPerClient(), share));
+        share.count(naming.registry()::ephemeralBytes);
         machine = new NamingMachine(naming.registry());
     }
 
@@ -40,8 +42,9 @@ final class NamingParts {
     }
 
     NamingBackend start(LogNode log) throws IOException {
-        StoredServices stored = new StoredServices(
-                log, machine, naming.registry(), basics.settings().namingQuotaBytes());
+        Room.Share share = basics.room().share(basics.settings().namingQuotaBytes());
+        StoredServices stored = new StoredServices(log, machine, naming.registry(), share);
+        share.count(stored::usedBytes);
         basics.deploy(new HealthChecks(stored, naming.distro()::owns));
         basics.deploy(new OrphanedOverrides(
                 stored,

@@ -120,6 +120,7 @@ public final class Node implements AutoCloseable {
                 vertx,
                 link,
                 new Questions(settings.self(), link == null ? null : link.transport()),
+                new Room(Runtime.getRuntime().maxMemory()),
                 parts);
     }
 

@@ -39,11 +39,22 @@ final class ZooKeeperParts {
         Roster roster = new Roster(log::status);
         Keeper keeper = new Keeper(log, machine, roster, settings.sweepIntervalMs());
         keeper.start(basics.vertx());
+        Room.Share share = basics.room().share(settings.quotaBytes());
+        share.count(() -> tree().bytes());
         PortOptions ports = settings.ports();
-        backend.metrics().add(sheet -> new ZooKeeperMetrics(tree(), keeper.expired(), ports, server).report(sheet));
+        backend.metrics()
+                .add(sheet -> new ZooKeeperMetrics(tree(), keeper.expired(), share.getAsLong(), server).report(sheet));
         if (ports == null) return;
         ZooKeeperServer opening = new ZooKeeperServer(
-                ports, log, machine, roster, basics.secret(), basics.data().log(), Version.current(), eventLoops);
+                ports,
+                share,
+                log,
+                machine,
+                roster,
+                basics.secret(),
+                basics.data().log(),
+                Version.current(),
+                eventLoops);
         basics.deploy(opening);
         server = opening;
         PortOptions.Secure secure = ports.secure();

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ports absent if both are off
  */
-public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs) {
+public record ZooKeeperSettings(@Nullable PortOptions ports, long quotaBytes, int sweepIntervalMs) {
     private static final int DAY_MS = 24 * 3600 * 1000;
     private static final int LARGEST_REQUEST_BYTES = 10 << 20;
     /** ZooKeeper's other words, which a list copied from a zoo.cfg may name. */
@@ -26,6 +26,8 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
 
     static ZooKeeperSettings from(Home home, Settings settings, PortSettings ports) throws IOException {
         int sweepMs = settings.integer(Setting.ZOOKEEPER_SWEEP_INTERVAL_MS, 1, DAY_MS, 60_000);
+        long quotaBytes = settings.bytes(
+                Setting.ZOOKEEPER_QUOTA_BYTES, Runtime.getRuntime().maxMemory() / 4);
         int port = settings.integer(Setting.ZOOKEEPER_PORT, 0, 65535, 0);
         int securePort = settings.integer(Setting.ZOOKEEPER_SECURE_PORT, 0, 65535, 0);
         if (securePort == 0 && settings.has(Setting.ZOOKEEPER_TLS_CERT_FILE)) {
@@ -33,7 +35,7 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
                     Setting.ZOOKEEPER_TLS_CERT_FILE,
                     Setting.ZOOKEEPER_SECURE_PORT.key() + " is not set, and only that port speaks TLS");
         }
-        if (port == 0 && securePort == 0) return new ZooKeeperSettings(null, sweepMs);
+        if (port == 0 && securePort == 0) return new ZooKeeperSettings(null, quotaBytes, sweepMs);
         if (port == securePort)
             throw settings.wrong(Setting.ZOOKEEPER_SECURE_PORT, "must differ from " + Setting.ZOOKEEPER_PORT.key());
         PortOptions.Secure secure = securePort == 0 ? null : secure(home, settings, securePort);
@@ -52,13 +54,11 @@ public record ZooKeeperSettings(@Nullable PortOptions ports, int sweepIntervalMs
                         (int) requestBytes,
                         ports.maxConnections(),
                         settings.integer(Setting.ZOOKEEPER_MAX_CONNECTIONS_PER_ADDRESS, 0, Integer.MAX_VALUE, 2000),
-                        settings.bytes(
-                                Setting.ZOOKEEPER_QUOTA_BYTES,
-                                Runtime.getRuntime().maxMemory() / 4),
                         settings.flag(Setting.ZOOKEEPER_ENFORCE_QUOTA, true),
                         words(settings),
                         ZooKeeperUsers.from(
                                 home, settings, addresses, secure != null && secure.clientAuth() != ClientAuth.NONE)),
+                quotaBytes,
                 sweepMs);
     }
 

@@ -143,7 +143,7 @@ final class Conversation {
                         .setRequest(UnsafeByteOperations.unsafeWrap(
                                 request.frame, HEADER_BYTES, request.frame.length - HEADER_BYTES))
                         .setCaller(request.caller.encoded())
-                        .setQuotaBytes(shared.options.quotaBytes())
+                        .setQuotaBytes(shared.quotaBytes.getAsLong())
                         .setEnforceQuota(shared.options.enforceQuota()))
                 .build());
         if (request.op == Op.CLOSE_SESSION) connection.finish();

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param port for plain text; zero if it is off
  * @param maxPerAddress connections from one client address; zero for no limit
- * @param quotaBytes about how much memory the znodes may take
  * @param enforceQuota whether the hard limits under /zookeeper/quota refuse writes
  * @param words the four-letter words that are answered
  */
@@ -23,7 +22,6 @@ public record PortOptions(
         int maxRequestBytes,
         int maxConnections,
         int maxPerAddress,
-        long quotaBytes,
         boolean enforceQuota,
         Set<String> words,
         Users users) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +24,7 @@ final class Shared {
     private static final long REQUEST_BYTES = 32 << 20;
 
     final PortOptions options;
+    final LongSupplier quotaBytes;
     final CoordinationLog log;
     final TreeMachine machine;
     final Roster roster;
@@ -40,8 +42,15 @@ final class Shared {
     private final Map<InetAddress, Integer> byAddress = new HashMap<>();
     private int connections;
 
-    Shared(PortOptions options, CoordinationLog log, TreeMachine machine, Roster roster, PeerSecret secret) {
+    Shared(
+            PortOptions options,
+            LongSupplier quotaBytes,
+            CoordinationLog log,
+            TreeMachine machine,
+            Roster roster,
+            PeerSecret secret) {
         this.options = options;
+        this.quotaBytes = quotaBytes;
         this.log = log;
         this.machine = machine;
         this.roster = roster;

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /** Opens the ZooKeeper ports. Deploying it fails with an {@link IOException}, written for the operator, if one cannot be opened. */
@@ -24,6 +25,7 @@ public final class ZooKeeperServer extends VerticleBase {
 
     public ZooKeeperServer(
             PortOptions options,
+            LongSupplier quotaBytes,
             CoordinationLog log,
             TreeMachine machine,
             Roster roster,
@@ -31,7 +33,7 @@ public final class ZooKeeperServer extends VerticleBase {
             Path dataFolder,
             String version,
             int eventLoops) {
-        shared = new Shared(options, log, machine, roster, secret);
+        shared = new Shared(options, quotaBytes, log, machine, roster, secret);
         words = new FourLetterWords(
                 shared,
                 version,

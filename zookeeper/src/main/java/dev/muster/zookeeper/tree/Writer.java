@@ -128,7 +128,7 @@ final class Writer {
     static void requireRoom(Draft draft, long bytesBefore, Write write) throws Refusal {
         if (draft.bytes() <= Math.max(bytesBefore, write.getQuotaBytes())) return;
         draft.warn("ZooKeeper writes are refused, as the znodes would take more than " + write.getQuotaBytes()
-                + " bytes; delete some, or raise muster.zookeeper.quota-bytes");
+                + " bytes; delete some, or raise muster.zookeeper.quota-bytes and the heap");
         throw new Refusal(Code.QUOTA_EXCEEDED);
     }
 

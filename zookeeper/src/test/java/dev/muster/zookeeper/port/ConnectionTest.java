@@ -15,7 +15,7 @@ class ConnectionTest {
     /** On epoll the end of the input is seen even while nothing is read, and would close the connection. */
     @Test
     void theSenderOfAWordMayCloseItsSideWhileTheLoopIsMidway() throws ReflectiveOperationException {
-        Loop loop = new Loop(new Shared(null, null, new TreeMachine(), null, null), null);
+        Loop loop = new Loop(new Shared(null, null, null, new TreeMachine(), null, null), null);
         Field midway = Loop.class.getDeclaredField("midway");
         midway.setAccessible(true);
         midway.set(loop, true);

@@ -46,11 +46,11 @@ final class TestServer implements AutoCloseable {
                 0xfffff,
                 1000,
                 0,
-                1 << 30,
                 true,
                 Set.copyOf(PortOptions.WORDS),
                 users);
-        vertx.deployVerticle(new ZooKeeperServer(options, log, machine, roster, secret, folder, "test", 2))
+        vertx.deployVerticle(
+                        new ZooKeeperServer(options, () -> 1 << 30, log, machine, roster, secret, folder, "test", 2))
                 .await();
     }
 

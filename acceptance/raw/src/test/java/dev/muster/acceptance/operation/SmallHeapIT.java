@@ -1,13 +1,22 @@
 package dev.muster.acceptance.operation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.acceptance.harness.Http;
+import dev.muster.acceptance.harness.Json;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Reply;
 import dev.muster.acceptance.harness.Sandbox;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -41,6 +50,60 @@ class SmallHeapIT {
 
             node.api().publish("c1", "smaller");
             assertThat(node.api().read("c1")).isEqualTo("smaller");
+        }
+    }
+
+    @Test
+    void allKindsOfDataTogetherStopShortOfTheHeap() throws Exception {
+        int etcdPort = sandbox.freePort();
+        int zooKeeperPort = sandbox.freePort();
+        try (Node node = sandbox.node()
+                .environment("JAVA_OPTS", "-Xmx256m")
+                .set("muster.etcd.port", etcdPort)
+                .set("muster.zookeeper.port", zooKeeperPort)
+                .start()) {
+            Http etcd = new Http("http://127.0.0.1:" + etcdPort + "/v3/kv/");
+            String metadata = "k=" + "v".repeat(60_000);
+            node.api().createUnprobed("stored");
+
+            firstRefusal(port -> node.api().tryRegister("stored", port, "ephemeral", false, "metadata", metadata));
+            firstRefusal(n -> node.api().tryPublish("c" + n, "x".repeat(100_000)));
+            fillZnodes(zooKeeperPort);
+            int keys = 0;
+            while (put(etcd, keys, 100_000).status() == 200) keys++;
+            assertThat(put(etcd, keys, 100_000).text()).contains("database space exceeded");
+            assertThat(keys).as("of the 580 that etcd's own quota holds").isBetween(200, 400);
+            assertThat(firstRefusal(port -> node.api().tryRegister("beating", port, "metadata", metadata)))
+                    .contains("raise the heap");
+            for (int n = 1; n <= 500; n++) node.api().publish("c" + n, "y".repeat(100_000));
+
+            node.stop();
+            node.start();
+            assertThat(node.api().read("c500")).isEqualTo("y".repeat(100_000));
+            for (int n = 1; n <= 500; n++) node.api().remove("c" + n);
+            put(etcd, keys, 100_000).ok();
+        }
+    }
+
+    private static Reply put(Http etcd, int key, int bytes) {
+        Base64.Encoder base64 = Base64.getEncoder();
+        String body = Json.write(Json.object(
+                "key", base64.encodeToString(("k" + key).getBytes(UTF_8)),
+                "value", base64.encodeToString(new byte[bytes])));
+        return etcd.postBody("put", "application/json", body.getBytes(UTF_8));
+    }
+
+    private static void fillZnodes(int port) throws Exception {
+        ZooKeeper client = new ZooKeeper("127.0.0.1:" + port, 40_000, event -> {});
+        try {
+            assertThatThrownBy(() -> {
+                        for (int n = 0; n < 5000; n++)
+                            client.create(
+                                    "/z" + n, new byte[100_000], ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+                    })
+                    .isInstanceOf(KeeperException.QuotaExceededException.class);
+        } finally {
+            client.close();
         }
     }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class DatagramsTest {
     @Test
     void subscribersShareADatagramUntilTheServiceChanges() {
-        try (Naming naming = new Naming(false, 1)) {
+        try (Naming naming = new Naming(false, 1, () -> Long.MAX_VALUE)) {
             Datagrams datagrams = new Datagrams(naming, new ServiceLists(naming));
             ServiceLists.View view = new ServiceLists.View(new ServiceName("public", "G", "orders"), "", false);
             Datagrams.Datagram empty = datagrams.of(view);

@@ -1,0 +1,57 @@
+package dev.muster.server.node;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongSupplier;
+
+/**
+ * The part of the heap that all kinds of data share. Each kind has a quota, but the quotas together exceed the heap, so
+ * that a node which serves only one kind can give it much. Any thread; never blocks.
+ */
+final class Room {
+    private static final int PERCENT_OF_HEAP = 70;
+
+    private final long sharedBytes;
+    private final List<Share> shares = new CopyOnWriteArrayList<>();
+
+    Room(long heapBytes) {
+        sharedBytes = heapBytes / 100 * PERCENT_OF_HEAP;
+    }
+
+    /** A quota that was set above the shared room enlarges it for that kind. */
+    Share share(long quotaBytes) {
+        Share share = new Share(quotaBytes);
+        shares.add(share);
+        return share;
+    }
+
+    /** For what no write is refused for. */
+    void count(LongSupplier usedBytes) {
+        share(0).count(usedBytes);
+    }
+
+    /** Supplies what one kind may take now: its quota, or what the other kinds leave if that is less. */
+    final class Share implements LongSupplier {
+        private final long quotaBytes;
+        private volatile LongSupplier used = () -> 0;
+
+        private Share(long quotaBytes) {
+            this.quotaBytes = quotaBytes;
+        }
+
+        /** It is asked at each write of another kind, on any thread, so it must take no lock. */
+        void count(LongSupplier usedBytes) {
+            used = usedBytes;
+        }
+
+        @Override
+        public long getAsLong() {
+            long left = Math.max(sharedBytes, quotaBytes);
+            for (Share other : shares) {
+                if (other != this) left -= other.used.getAsLong();
+            }
+            // In a command, a quota of zero stands for none.
+            return Math.max(1, Math.min(quotaBytes, left));
+        }
+    }
+}
