@@ -25,19 +25,19 @@ public final class EtcdRows {
 
     private EtcdRows() {}
 
-    /** The kill comes last, as it leaves a cold node. */
+    /** The gets come first, as etcd reads slower after many puts. The kill comes last, as it leaves a cold node. */
     public static Suite speed(Path muster) {
         List<Row> rows = List.of(
+                gets("etcd-get", Effort.of(60, 2), ClosedLoop.USUAL).settled(),
+                gets("etcd-get-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
                 puts("etcd-put", Effort.of(150, 2), ClosedLoop.USUAL).settled().withVariants(),
-                gets("etcd-get", Effort.of(15, 2), ClosedLoop.USUAL).settled(),
+                puts("etcd-put-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
                 Row.of(
                                 "etcd-watchers",
                                 Effort.of(10, 2),
                                 Fanout.metrics("A change to 1,000 watchers", 2),
                                 Watchers::measure)
                         .settled(),
-                puts("etcd-put-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
-                gets("etcd-get-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
                 Row.of(
                         "etcd-leader-killed",
                         Effort.ROUNDS,

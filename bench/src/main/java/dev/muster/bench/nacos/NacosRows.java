@@ -81,11 +81,12 @@ public final class NacosRows {
                 nacos,
                 muster,
                 cpu("cluster-register", Effort.of(90, 3), "Ephemeral register", 5, register(true)),
-                cpu("cluster-persistent", Effort.of(75, 3), "Persistent register", 5, register(false)),
+                cpu("cluster-persistent", Effort.of(75, 3), "Persistent register", 5, register(false))
+                        .settled(),
                 callback("cluster-register-callback", "Register to callback across nodes", 50, Callbacks::register)
                         .withVariants(),
                 callback("cluster-publish-callback", "Publish to callback across nodes", 5, Callbacks::publish),
-                stale("cluster-stale", "Old value read on another node"),
+                stale("cluster-stale", "Old value read on another node").settled(),
                 Row.of(
                                 "cluster-persistent-apart",
                                 Effort.of(5, 2),

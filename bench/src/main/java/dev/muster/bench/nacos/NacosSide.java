@@ -8,6 +8,7 @@ import dev.muster.bench.servers.Side;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -67,6 +68,12 @@ record NacosSide(Path folder, boolean lowered, String memory) implements Side {
     @Override
     public void checkServing(List<Node> all) throws IOException {
         NacosHttp.checkServing(all);
+    }
+
+    /** Its election timeout, and as much again for its nodes to look up the new leader. */
+    @Override
+    public Duration calm() {
+        return Duration.ofSeconds(10);
     }
 
     /** It exits if its first read comes between an election and its next look for the leader. */

@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 
 /** One side's nodes, each with a home of its own. */
 public final class Deployment {
+    private static final int SETTLING_STEP_MS = 500;
+
     private final Side side;
     private final List<Node> nodes;
 
@@ -73,8 +75,16 @@ public final class Deployment {
 
     /** A cluster that was just thawed, or lost its connections, may be about to hold an election. */
     public void settle() throws IOException, InterruptedException, TimeoutException {
-        Thread.sleep(2000);
-        awaitServing();
+        long calmSince = System.nanoTime();
+        do {
+            Thread.sleep(SETTLING_STEP_MS);
+            try {
+                side.checkServing(nodes);
+            } catch (IOException | RuntimeException electing) {
+                awaitServing();
+                calmSince = System.nanoTime();
+            }
+        } while (System.nanoTime() - calmSince < side.calm().toNanos());
     }
 
     /** If the side {@linkplain Side#endsWhileStarting is known to exit}, launches it again as a supervisor would. */

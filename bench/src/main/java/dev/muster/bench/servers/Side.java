@@ -1,6 +1,7 @@
 package dev.muster.bench.servers;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 
 /** One product with one set of settings: a column of the report. */
@@ -15,6 +16,11 @@ public interface Side {
 
     /** Asks once, and throws unless every node takes requests. */
     void checkServing(List<Node> all) throws IOException;
+
+    /** A cluster that has served for this long holds no election on account of what came before. */
+    default Duration calm() {
+        return Duration.ofSeconds(2);
+    }
 
     /** Whether a node of a cluster is known to exit now and then while it starts. */
     default boolean endsWhileStarting() {
