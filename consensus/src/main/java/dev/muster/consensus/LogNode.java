@@ -129,8 +129,7 @@ public final class LogNode implements CoordinationLog, AutoCloseable {
         this.network = network;
         Applier applier =
                 new Applier(Stream.concat(Stream.of(book), machines.stream()).toList(), storage.folder());
-        proposer = new Proposer(
-                network.runId(), applier, options, new Pacer(threads, !network.isStandalone()), this::route);
+        proposer = new Proposer(network.runId(), applier, options, new Pacer(threads), this::route);
         replica = new Replica(storage, applier, this::applied, options.snapshotThresholdBytes());
         reserve = new DiskReserve(storage, options.segmentBytes(), threads);
         transfer = new SnapshotTransfer(network, storage, threads);

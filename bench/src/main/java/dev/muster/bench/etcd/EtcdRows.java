@@ -25,7 +25,7 @@ public final class EtcdRows {
 
     private EtcdRows() {}
 
-    /** The gets come first, as etcd reads slower after many puts. The kill comes last, as it leaves a cold node. */
+    /** The kill comes last, as it leaves a cold node. */
     public static Suite speed(Path muster) {
         List<Row> rows = List.of(
                 gets("etcd-get", Effort.of(60, 2), ClosedLoop.USUAL).settled(),

@@ -7,13 +7,10 @@ import java.time.Duration;
 public final class Pacer {
     private final Linger linger = new Linger(Duration.ofMillis(2));
     private final Threads threads;
-    private final boolean enabled;
     private boolean wakeIsSet;
 
-    /** On a standalone node a round costs less than the timer would. */
-    public Pacer(Threads threads, boolean enabled) {
+    public Pacer(Threads threads) {
         this.threads = threads;
-        this.enabled = enabled;
     }
 
     void sent() {
@@ -28,7 +25,7 @@ public final class Pacer {
 
     /** Whether the next batch should wait for more commands. If so, {@code wake} runs when it no longer should. */
     boolean holds(int waiting, Runnable wake) {
-        long nanos = enabled ? linger.remainingNanos(waiting) : 0;
+        long nanos = linger.remainingNanos(waiting);
         if (nanos == 0) return false;
         if (!wakeIsSet) threads.after(nanos, wake);
         wakeIsSet = true;

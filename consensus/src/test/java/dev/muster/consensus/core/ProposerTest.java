@@ -33,7 +33,7 @@ class ProposerTest {
             7,
             applier,
             LogOptions.defaults(),
-            new Pacer(threads, true),
+            new Pacer(threads),
             (batch, rejected) -> sent.add(new Sent(batch, rejected)));
 
     @AfterEach
