@@ -60,6 +60,7 @@ public final class Changes {
 
     private Outcome<String> make(Change change) {
         try {
+            if (change.hasRemoveNodeId() || change.hasLeaderNodeId()) succession.awaitReports();
             return switch (change.getChangeCase()) {
                 case ADD_ADDRESS -> add(NodeAddress.parse(change.getAddAddress(), 0), false);
                 case OBSERVER_ADDRESS -> add(NodeAddress.parse(change.getObserverAddress(), 0), true);

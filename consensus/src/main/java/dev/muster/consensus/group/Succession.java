@@ -24,6 +24,11 @@ public final class Succession {
         this.inSync = inSync;
     }
 
+    /** A new leader takes every voter for behind until it has heard how far that is. Blocks for two seconds at most. */
+    void awaitReports() {
+        Threads.waitFor(ELECTION_LIMIT, () -> view.votersUp().stream().allMatch(inSync::isFit) || !view.leads());
+    }
+
     /** Blocks. */
     Outcome<String> transferTo(String id) throws IOException {
         String name = view.name(id);
