@@ -32,12 +32,7 @@ public final class EtcdRows {
                 gets("etcd-get-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
                 puts("etcd-put", Effort.of(150, 2), ClosedLoop.USUAL).settled().withVariants(),
                 puts("etcd-put-apart", Effort.of(5, 2), ClosedLoop.UNTARGETED).apart(EtcdSide::peerPorts),
-                Row.of(
-                                "etcd-watchers",
-                                Effort.of(10, 2),
-                                Fanout.metrics("A change to 1,000 watchers", 2),
-                                Watchers::measure)
-                        .settled(),
+                Fanout.watchers("etcd-watchers", Watchers::measure),
                 Row.of(
                         "etcd-leader-killed",
                         Effort.ROUNDS,

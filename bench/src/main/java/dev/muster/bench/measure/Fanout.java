@@ -67,4 +67,10 @@ public final class Fanout {
             throw new TimeoutException(watchers - told.availablePermits() + " watchers were not told in a minute");
         return millis.add((System.nanoTime() - start) / 1e6);
     }
+
+    /** The row that etcd and ZooKeeper share, with its target. */
+    public static Row watchers(String id, Row.Trial trial) {
+        return Row.of(id, Effort.of(10, 2), metrics("A change to 1,000 watchers", 2), trial)
+                .settled();
+    }
 }

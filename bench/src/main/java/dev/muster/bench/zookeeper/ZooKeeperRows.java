@@ -48,12 +48,7 @@ public final class ZooKeeperRows {
                                         ClosedLoop.metrics("getData", READS),
                                         calls(false, READS))
                                 .settled(),
-                        Row.of(
-                                        "zookeeper-watchers",
-                                        Effort.of(10, 2),
-                                        Fanout.metrics("A change to 1,000 watchers", 2),
-                                        Watchers::measure)
-                                .settled(),
+                        Fanout.watchers("zookeeper-watchers", Watchers::measure),
                         Row.of(
                                         "zookeeper-set-apart",
                                         Effort.of(5, 2),
