@@ -47,6 +47,11 @@ public final class Logins {
         return failures.sum();
     }
 
+    /** A new node makes its first administrator after it is ready. This hurries it, and fails after 10 s. */
+    public CompletableFuture<?> administratorStored() {
+        return administrator.readyFor(Administrator.NAME);
+    }
+
     private CompletableFuture<Login> check(String username, String password, InetAddress from) {
         if (username.length() > MAX_NAME || password.length() > Passwords.MAX_BYTES)
             return CompletableFuture.failedFuture(wrong());

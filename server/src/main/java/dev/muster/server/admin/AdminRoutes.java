@@ -49,8 +49,9 @@ public final class AdminRoutes implements Handler<HttpServerRequest> {
         this.log = log;
         this.access = backend.access();
         this.downloads = new Downloads(vertx);
-        this.storeRoutes =
-                new StoreRoutes(vertx, new LocalStore(backend.configs().store(), access.store()), downloads);
+        LocalStore store =
+                new LocalStore(backend.configs().store(), access.store(), access.logins()::administratorStored);
+        this.storeRoutes = new StoreRoutes(vertx, store, downloads);
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** The stores of this process: a node's own, or a database that the command has opened. */
 public final class LocalStore implements Store {
@@ -24,10 +25,17 @@ public final class LocalStore implements Store {
 
     private final ConfigStore configs;
     private final AccountStore accounts;
+    private final Supplier<CompletableFuture<?>> settled;
 
     public LocalStore(ConfigStore configs, AccountStore accounts) {
+        this(configs, accounts, () -> CompletableFuture.completedFuture(true));
+    }
+
+    /** @param settled completes once this process will write no account of its own accord */
+    public LocalStore(ConfigStore configs, AccountStore accounts, Supplier<CompletableFuture<?>> settled) {
         this.configs = configs;
         this.accounts = accounts;
+        this.settled = settled;
     }
 
     @Override
@@ -61,6 +69,7 @@ public final class LocalStore implements Store {
     @Override
     public Accounts accounts() throws IOException {
         awaitCurrent();
+        await(settled.get());
         Accounts known = accounts.accounts();
         if (known == null) throw behind();
         return known;

@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,19 +46,23 @@ class MigrationTest {
         Accounts accounts = Accounts.EMPTY;
         int loadsLeft = Integer.MAX_VALUE;
         UnaryOperator<List<Item>> spoil = items -> items;
+        Supplier<CompletableFuture<?>> settled = () -> completedFuture(true);
 
-        private final Store local = new LocalStore(configs, new AccountStore() {
-            @Override
-            public Accounts accounts() {
-                return accounts;
-            }
+        private final Store local = new LocalStore(
+                configs,
+                new AccountStore() {
+                    @Override
+                    public Accounts accounts() {
+                        return accounts;
+                    }
 
-            @Override
-            public CompletableFuture<?> change(AccountChange change) {
-                accounts = change.applyTo(accounts);
-                return completedFuture(true);
-            }
-        });
+                    @Override
+                    public CompletableFuture<?> change(AccountChange change) {
+                        accounts = change.applyTo(accounts);
+                        return completedFuture(true);
+                    }
+                },
+                () -> settled.get());
 
         void publish(ConfigKey key, String content) {
             configs.publish(publication(key, content)).join();
@@ -209,6 +214,17 @@ class MigrationTest {
         assertThatThrownBy(() -> new Migration(target, source, said::add).run(true))
                 .hasMessageContaining("is the direction right?");
         assertThat(text(source.configs.get(KEY))).isEqualTo("two");
+    }
+
+    @Test
+    void aNewNodesAdministratorIsWaitedForOnEitherSide() throws IOException {
+        Accounts late = source.accounts;
+        source.accounts = Accounts.EMPTY;
+        source.settled = () -> CompletableFuture.runAsync(() -> source.accounts = late);
+        target.settled = () -> CompletableFuture.runAsync(() -> target.setAdministrator("nacos", "own"));
+
+        assertThatThrownBy(() -> migration.run(false))
+                .hasMessageContaining("Different in the target, or deleted there:\n  user nacos");
     }
 
     @Test

@@ -25,7 +25,7 @@ class PostgresIT extends DatabaseDrill {
                                     "--to-database",
                                     database.settingsFile(sandbox).toString())
                             .awaitExit(0))
-                    .contains("are equal: 1 config");
+                    .contains("The source holds 1 config, 1 user", "are equal: 1 config, 1 user");
             node.stop();
 
             database.give(node).set("muster.database.compare-interval-ms", 500).start();
