@@ -1,5 +1,7 @@
 package dev.muster.cluster;
 
+import static org.awaitility.Awaitility.await;
+
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.net.NetClient;
@@ -7,8 +9,10 @@ import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetSocket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +62,7 @@ public final class TestNetwork implements AutoCloseable {
     public TransportSettings plug(int node, LongSupplier wallClockMs) {
         NodeAddress address = address(node);
         String hidden = "127.0.2." + node;
+        awaitFree(hidden);
         relays.computeIfAbsent(
                 node,
                 unused -> vertx.createNetServer()
@@ -71,6 +76,17 @@ public final class TestNetwork implements AutoCloseable {
     /** Makes the node's address refuse connections. */
     public void unplug(int node) {
         relays.remove(node).close().await();
+        awaitFree(address(node).host());
+    }
+
+    /** A closed listener keeps its port until its selector next runs, which is after the close has been reported. */
+    private void awaitFree(String host) {
+        await().pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .ignoreException(BindException.class)
+                .untilAsserted(() ->
+                        new ServerSocket(port + NodeAddress.PEER_PORT_OFFSET, 1, InetAddress.getByName(host)).close());
     }
 
     /** Open connections between the two go silent for good, and new ones fail until {@link #heal}. */
