@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import dev.muster.cluster.NodeId;
 import dev.muster.cluster.Peer;
 import dev.muster.consensus.TestCluster.Node;
+import dev.muster.consensus.core.Threads;
 import dev.muster.consensus.group.AddressBook;
 import dev.muster.consensus.proto.Batch;
 import dev.muster.consensus.proto.Command;
@@ -23,7 +24,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class MembershipTest extends ClusterTestBase {
-    /** A leader needs a moment to see which nodes keep up, and refuses changes until it has. */
+    /** A change is refused while a node is still starting or catching up. */
     private static String made(Supplier<CompletableFuture<Outcome<String>>> change) {
         return eventually()
                 .until(() -> change.get().join(), outcome -> outcome instanceof Outcome.Applied)
@@ -107,6 +108,18 @@ class MembershipTest extends ClusterTestBase {
         Node other = cluster.followers().get(0);
         made(() -> other.log().remove(leader.id()));
         assertThat(leader.log().isBehind()).isTrue();
+    }
+
+    @Test
+    void aMemberIsRemovedAtTheFirstTryJustAfterAnElection() throws IOException {
+        cluster.startAll(3);
+        Node chosen = cluster.followers().get(0);
+        Node leaving = cluster.followers().get(1);
+        made(() -> chosen.log().transferLeadership(chosen.id()));
+        assertThat(Threads.waitFor(
+                        Duration.ofSeconds(10), () -> chosen.log().status().role() == LogStatus.Role.LEADER))
+                .isTrue();
+        assertThat(chosen.log().remove(leaving.id()).join()).isInstanceOf(Outcome.Applied.class);
     }
 
     @Test
