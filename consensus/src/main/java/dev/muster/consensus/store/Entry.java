@@ -12,8 +12,19 @@ public record Entry(long index, long term, Kind kind, ByteString data) {
         try {
             return Members.parseFrom(data);
         } catch (InvalidProtocolBufferException e) {
-            throw new IllegalStateException("entry " + index + " passed its checksum but lists no members", e);
+            throw new IllegalStateException("entry " + index + " lists no members", e);
         }
+    }
+
+    /** An entry whose checksum holds. */
+    static Entry read(Path file, long index, long term, byte code, ByteString data) throws StorageException {
+        Entry entry = new Entry(index, term, Kind.of(code, file), data);
+        try {
+            if (entry.kind == Kind.MEMBERS) entry.members();
+        } catch (IllegalStateException e) {
+            throw StorageException.damaged(file, "entry " + index + " lists no members");
+        }
+        return entry;
     }
 
     /** Stored by code. */
@@ -27,7 +38,7 @@ public record Entry(long index, long term, Kind kind, ByteString data) {
             this.code = (byte) code;
         }
 
-        static Kind of(byte code, Path file) throws StorageException {
+        private static Kind of(byte code, Path file) throws StorageException {
             if (code == BATCH.code) return BATCH;
             if (code == MEMBERS.code) return MEMBERS;
             throw StorageException.newer(file, "an entry of kind " + code);

@@ -47,6 +47,6 @@ final class SegmentReader {
         ByteBuffer in = bytes(segment, position, Frame.ENTRY_HEADER_BYTES + dataBytes, limit);
         if (in.getInt() != Format.checksum(segment.salt + index, in)) return null;
         in.position(2 * Integer.BYTES);
-        return new Entry(index, in.getLong(), Entry.Kind.of(in.get(), segment.path), ByteString.copyFrom(in));
+        return Entry.read(segment.path, index, in.getLong(), in.get(), ByteString.copyFrom(in));
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import dev.muster.consensus.proto.Members;
 import dev.muster.consensus.proto.NodeState;
 import dev.muster.consensus.proto.SnapshotHeader;
 import java.io.IOException;
@@ -66,8 +67,13 @@ class WriteAheadLogTest {
         for (int left = 1 + random.nextInt(4); left > 0; left--) {
             byte[] data = new byte[random.nextInt(random.nextInt(60) == 0 ? 200_000 : 900)];
             if (random.nextBoolean()) random.nextBytes(data);
-            Entry.Kind kind = random.nextInt(8) == 0 ? Entry.Kind.MEMBERS : Entry.Kind.BATCH;
-            entries.add(new Entry(last + 1 + entries.size(), term, kind, ByteString.copyFrom(data)));
+            long index = last + 1 + entries.size();
+            Members members =
+                    Members.newBuilder().addVoters("v".repeat(data.length)).build();
+            entries.add(
+                    random.nextInt(8) == 0
+                            ? new Entry(index, term, Entry.Kind.MEMBERS, members.toByteString())
+                            : new Entry(index, term, Entry.Kind.BATCH, ByteString.copyFrom(data)));
         }
         return entries;
     }
@@ -210,6 +216,14 @@ class WriteAheadLogTest {
         Path first = Folders.segments(dir).get(0);
         Folders.flip(first, Segment.HEADER_BYTES + random.nextInt(Frame.HEADER_BYTES + Frame.ENTRY_HEADER_BYTES));
         assertRefusesToOpen(first + " is damaged", "byte 32");
+    }
+
+    @Property(tries = 5, seed = "8")
+    void aListOfMembersThatCannotBeReadIsRefusedWithItsFile(@ForAll long seed) throws IOException {
+        appendMany(seed);
+        log.append(List.of(new Entry(++last, term, Entry.Kind.MEMBERS, ByteString.copyFromUtf8("no list"))));
+        close();
+        assertRefusesToOpen(dir.toString(), "is damaged: entry " + last + " lists no members");
     }
 
     @Property(tries = 40, seed = "5")

@@ -85,6 +85,7 @@ class LogFileFuzzTest extends Target {
             WriteAheadLog log = storage.log();
             for (long index = log.firstIndex(); index <= log.lastIndex(); index++)
                 assertThat(log.read(index).term()).isEqualTo(log.term(index));
+            assertThat(storage.members()).isNotNull();
             log.eraseDebris();
             return log.lastIndex();
         }
