@@ -9,6 +9,7 @@ import dev.muster.bench.nacos.SdkClients;
 import dev.muster.bench.report.Docs;
 import dev.muster.bench.report.Results;
 import dev.muster.bench.report.Table;
+import dev.muster.bench.servers.Launcher;
 import dev.muster.bench.servers.Shell;
 import dev.muster.bench.servers.Side;
 import java.io.IOException;
@@ -217,7 +218,7 @@ public final class Bench implements Callable<Integer> {
                         .allMatch(each -> each.getName().equals("lo")),
                 "Start the benchmark with bench/run, which gives it a network of its own.");
         require(
-                only == Only.PEER || Files.exists(musterFolder.resolve("bin/muster")),
+                only == Only.PEER || Files.exists(Launcher.in(musterFolder)),
                 musterFolder + " is no Muster package: it lacks bin/muster.");
         for (Suite suite : suites) {
             for (Row row : chosen(suite, known)) {

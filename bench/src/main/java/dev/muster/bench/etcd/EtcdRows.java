@@ -11,13 +11,13 @@ import dev.muster.bench.measure.Sample;
 import dev.muster.bench.measure.Suite;
 import dev.muster.bench.measure.Unit;
 import dev.muster.bench.servers.Deployment;
+import dev.muster.bench.servers.Launcher;
 import dev.muster.bench.servers.Node;
 import dev.muster.bench.servers.Side;
 import dev.muster.etcd.api.Nothing;
 import dev.muster.etcd.api.StatusResponse;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The rows beside the {@code etcd} on the path, and their targets. */
 public final class EtcdRows {
@@ -50,8 +50,7 @@ public final class EtcdRows {
     }
 
     private static Side side(String name, Path muster, String... options) {
-        Stream<String> launcher = Stream.of(muster.resolve("bin/muster").toString(), "etcd");
-        return new EtcdSide(name, Stream.concat(launcher, Stream.of(options)).toList());
+        return new EtcdSide(name, Launcher.command(muster, "etcd", options));
     }
 
     private static Row puts(String id, Effort effort, List<Level> levels) {

@@ -1,5 +1,6 @@
 package dev.muster.bench.nacos;
 
+import dev.muster.bench.servers.Launcher;
 import dev.muster.bench.servers.Node;
 import dev.muster.bench.servers.Side;
 import java.io.IOException;
@@ -29,13 +30,8 @@ public record MusterSide(Path folder, String javaOptions, Function<Node, List<St
         List<String> lines = new ArrayList<>(NacosHttp.enrol(node, all));
         lines.addAll(settings.apply(node));
         Files.write(node.home().resolve("conf/application.properties"), lines);
-        var command = new ProcessBuilder(
-                folder.resolve("bin/muster").toString(),
-                "server",
-                "--home",
-                node.home().toString(),
-                "-m",
-                all.size() == 1 ? "standalone" : "cluster");
+        var command = new ProcessBuilder(Launcher.command(
+                folder, "server", "--home", node.home().toString(), "-m", all.size() == 1 ? "standalone" : "cluster"));
         command.environment().put("MUSTER_ADMIN_PASSWORD", NacosHttp.PASSWORD);
         if (!javaOptions.isEmpty()) {
             command.environment().merge("JAVA_OPTS", javaOptions, (users, ours) -> ours + " " + users);

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +86,11 @@ final class OnMariaDb implements Side {
     long count(String table) throws SQLException {
         return Long.parseLong(
                 server().query(database, "SELECT COUNT(*) FROM " + table).get(0));
+    }
+
+    @Override
+    public Duration calm() {
+        return product.calm();
     }
 
     @Override

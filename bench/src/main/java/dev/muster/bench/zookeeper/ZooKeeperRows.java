@@ -12,6 +12,7 @@ import dev.muster.bench.measure.Suite;
 import dev.muster.bench.measure.Unit;
 import dev.muster.bench.measure.Values;
 import dev.muster.bench.servers.Deployment;
+import dev.muster.bench.servers.Launcher;
 import dev.muster.bench.servers.Node;
 import dev.muster.bench.servers.Side;
 import java.nio.file.Path;
@@ -78,8 +79,7 @@ public final class ZooKeeperRows {
     }
 
     private static Side side(String name, Path muster, String... options) {
-        Stream<String> launcher = Stream.of(muster.resolve("bin/muster").toString(), "zookeeper");
-        return new ZooCfgSide(name, Stream.concat(launcher, Stream.of(options)).toList());
+        return new ZooCfgSide(name, Launcher.command(muster, "zookeeper", options));
     }
 
     private static Row.Trial calls(boolean writing, List<Level> levels) {
