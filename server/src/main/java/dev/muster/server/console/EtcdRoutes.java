@@ -14,12 +14,12 @@ import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.Fields;
-import dev.muster.server.settings.EtcdSettings;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +31,13 @@ public final class EtcdRoutes {
     private static final int MAX_VERSIONS = 20;
 
     private final Supplier<State> state;
-    private final EtcdSettings settings;
+    private final LongSupplier quotaBytes;
+    private final @Nullable PortOptions port;
 
-    public EtcdRoutes(Supplier<State> state, EtcdSettings settings) {
+    public EtcdRoutes(Supplier<State> state, LongSupplier quotaBytes, @Nullable PortOptions port) {
         this.state = state;
-        this.settings = settings;
+        this.quotaBytes = quotaBytes;
+        this.port = port;
     }
 
     public void addTo(Routes routes) {
@@ -78,14 +80,13 @@ public final class EtcdRoutes {
     }
 
     private JsonObject figures(KeySpace space) {
-        PortOptions port = settings.port();
         return new JsonObject()
                 .put("revision", space.revision())
                 .put("compacted", Math.max(0, space.compacted()))
                 .put("keys", space.live().size())
                 .put("leases", space.leases().size())
                 .put("bytes", space.bytes())
-                .put("quotaBytes", settings.quotaBytes())
+                .put("quotaBytes", quotaBytes.getAsLong())
                 .put("port", port == null ? 0 : port.port());
     }
 

@@ -6,7 +6,6 @@ import dev.muster.nacos.http.Request;
 import dev.muster.nacos.http.Response;
 import dev.muster.nacos.http.Routes;
 import dev.muster.nacos.wire.Fields;
-import dev.muster.server.settings.ZooKeeperSettings;
 import dev.muster.zookeeper.acl.Acl;
 import dev.muster.zookeeper.port.PortOptions;
 import dev.muster.zookeeper.tree.Session;
@@ -16,6 +15,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.json.JsonObject;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.zookeeper.data.Stat;
@@ -27,11 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ZnodeRoutes {
     private final Supplier<Tree> tree;
-    private final ZooKeeperSettings settings;
+    private final LongSupplier quotaBytes;
+    private final @Nullable PortOptions ports;
 
-    public ZnodeRoutes(Supplier<Tree> tree, ZooKeeperSettings settings) {
+    public ZnodeRoutes(Supplier<Tree> tree, LongSupplier quotaBytes, @Nullable PortOptions ports) {
         this.tree = tree;
-        this.settings = settings;
+        this.quotaBytes = quotaBytes;
+        this.ports = ports;
     }
 
     public void addTo(Routes routes) {
@@ -74,7 +76,6 @@ public final class ZnodeRoutes {
     }
 
     private JsonObject figures(Tree now) {
-        PortOptions ports = settings.ports();
         PortOptions.Secure secure = ports == null ? null : ports.secure();
         return new JsonObject()
                 .put("zxid", hex(now.zxid()))
@@ -82,7 +83,7 @@ public final class ZnodeRoutes {
                 .put("ephemerals", now.ephemerals())
                 .put("sessions", now.sessions().size())
                 .put("bytes", now.bytes())
-                .put("quotaBytes", ports == null ? 0 : settings.quotaBytes())
+                .put("quotaBytes", ports == null ? 0 : quotaBytes.getAsLong())
                 .put("port", ports == null ? 0 : ports.port())
                 .put("securePort", secure == null ? 0 : secure.port());
     }

@@ -2,7 +2,6 @@ package dev.muster.server.node;
 
 import dev.muster.cluster.NodeAddress;
 import dev.muster.console.ConsoleServer;
-import dev.muster.etcd.store.State;
 import dev.muster.nacos.NacosPorts;
 import dev.muster.nacos.NacosServer;
 import dev.muster.nacos.wire.Backend;
@@ -16,10 +15,8 @@ import dev.muster.server.console.TrafficHistory;
 import dev.muster.server.console.ZnodeRoutes;
 import dev.muster.server.settings.ConsoleSettings;
 import dev.muster.server.settings.Setting;
-import dev.muster.zookeeper.tree.Tree;
 import java.io.IOException;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,8 +33,8 @@ final class ConsoleParts {
             Backend backend,
             Reporter reporter,
             NacosServer server,
-            Supplier<State> etcd,
-            Supplier<Tree> tree)
+            EtcdParts etcd,
+            ZooKeeperParts zooKeeper)
             throws IOException {
         // A node that has no console still shows in those of the others.
         TrafficHistory history = new TrafficHistory();
@@ -49,8 +46,12 @@ final class ConsoleParts {
         NacosPorts ports = basics.settings().ports().nacos();
         ConsoleRoutes routes =
                 new ConsoleRoutes(overview, ports, backend.naming().naming().registry());
-        EtcdRoutes keys = new EtcdRoutes(etcd, basics.settings().etcd());
-        ZnodeRoutes znodes = new ZnodeRoutes(tree, basics.settings().zooKeeper());
+        EtcdRoutes keys = new EtcdRoutes(
+                etcd::state, etcd::quotaBytes, basics.settings().etcd().port());
+        ZnodeRoutes znodes = new ZnodeRoutes(
+                zooKeeper::tree,
+                zooKeeper::quotaBytes,
+                basics.settings().zooKeeper().ports());
         int port = settings.port();
         try {
             if (port == ports.mainPort() || port == ports.grpcPort())

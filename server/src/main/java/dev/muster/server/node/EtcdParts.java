@@ -39,10 +39,13 @@ final class EtcdParts {
     private final Basics basics;
     private final EtcdSettings settings;
     private final EtcdMachine machine = new EtcdMachine();
+    private final Room.Share share;
 
     EtcdParts(Basics basics) {
         this.basics = basics;
         settings = basics.settings().etcd();
+        share = basics.room().share(settings.quotaBytes());
+        share.count(() -> machine.space().bytes());
     }
 
     List<StateMachine<?>> machines() {
@@ -54,16 +57,14 @@ final class EtcdParts {
         return machine.state();
     }
 
+    /** However little the other kinds leave, the keys keep their part for history, or no watcher could resume. */
+    long quotaBytes() {
+        return Math.max(
+                share.getAsLong(), Math.min(settings.quotaBytes(), EtcdMachine.quotaThatJustHolds(machine.space())));
+    }
+
     void start(LogNode log, Backend backend, int eventLoops) throws IOException {
-        Room.Share share = basics.room().share(settings.quotaBytes());
-        share.count(() -> machine.space().bytes());
-        // However little the other kinds leave, the keys keep their part for history, or no watcher could resume.
-        Store store = new Store(
-                log,
-                machine,
-                () -> Math.max(
-                        share.getAsLong(),
-                        Math.min(settings.quotaBytes(), EtcdMachine.quotaThatJustHolds(machine.space()))));
+        Store store = new Store(log, machine, this::quotaBytes);
         PortOptions options = settings.port();
         if (options == null) basics.own(new Duties(store, settings.retention(), null, null));
         EtcdPort port = options == null ? null : open(store, options, backend, eventLoops);

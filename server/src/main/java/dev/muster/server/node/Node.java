@@ -88,7 +88,7 @@ public final class Node implements AutoCloseable {
         zooKeeper.start(log, backend, eventLoops);
         NacosServer server = calls.server(
                 backend, new AdminRoutes(basics.vertx(), basics.secret(), reporter, log, backend), eventLoops);
-        Runnable announceConsole = ConsoleParts.start(basics, backend, reporter, server, etcd::state, zooKeeper::tree);
+        Runnable announceConsole = ConsoleParts.start(basics, backend, reporter, server, etcd, zooKeeper);
         etcd.awaitRoot(log);
         basics.deploy(server);
 

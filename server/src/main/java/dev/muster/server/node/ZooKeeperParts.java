@@ -24,10 +24,13 @@ final class ZooKeeperParts {
 
     private final Basics basics;
     private final TreeMachine machine = new TreeMachine();
+    private final Room.Share share;
     private volatile @Nullable ZooKeeperServer server;
 
     ZooKeeperParts(Basics basics) {
         this.basics = basics;
+        share = basics.room().share(basics.settings().zooKeeper().quotaBytes());
+        share.count(() -> machine.tree().bytes());
     }
 
     List<StateMachine<?>> machines() {
@@ -39,11 +42,9 @@ final class ZooKeeperParts {
         Roster roster = new Roster(log::status);
         Keeper keeper = new Keeper(log, machine, roster, settings.sweepIntervalMs());
         keeper.start(basics.vertx());
-        Room.Share share = basics.room().share(settings.quotaBytes());
-        share.count(() -> tree().bytes());
         PortOptions ports = settings.ports();
         backend.metrics()
-                .add(sheet -> new ZooKeeperMetrics(tree(), keeper.expired(), share.getAsLong(), server).report(sheet));
+                .add(sheet -> new ZooKeeperMetrics(tree(), keeper.expired(), quotaBytes(), server).report(sheet));
         if (ports == null) return;
         ZooKeeperServer opening = new ZooKeeperServer(
                 ports,
@@ -61,6 +62,10 @@ final class ZooKeeperParts {
         String who = ports.users().required() ? "authenticated clients" : "any client";
         if (ports.port() != 0) logger.info("ZooKeeper's protocol is on port {}, for {}", ports.port(), who);
         if (secure != null) logger.info("ZooKeeper's protocol is on port {} with TLS, for {}", secure.port(), who);
+    }
+
+    long quotaBytes() {
+        return share.getAsLong();
     }
 
     /** Any thread; the znodes and sessions as this node has them now, whatever their ACLs. */
