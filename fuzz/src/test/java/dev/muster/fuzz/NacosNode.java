@@ -82,7 +82,8 @@ public final class NacosNode implements AutoCloseable {
                 new EmbeddedConfigStore(
                         log,
                         keep(new ConfigMachine(listeners::changed)),
-                        () -> StoreLimits.of(QUOTA_BYTES, QUOTA_BYTES)),
+                        StoreLimits.of(QUOTA_BYTES, QUOTA_BYTES),
+                        () -> QUOTA_BYTES),
                 listeners);
         ListenerCensus.answerOn(questions, loop.vertx, configs);
         AccessBackend access = access(folder);

@@ -25,19 +25,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.LongSupplier;
 
 /** Keeps configs on the replicated log, and serves them from its state machine. */
 public final class EmbeddedConfigStore implements ConfigStore {
     private final ReplicatedLog log;
     private final ConfigMachine machine;
-    private final Supplier<StoreLimits> limits;
+    private final StoreLimits limits;
+    private final LongSupplier roomBytes;
 
-    /** Each write carries the limits of its moment. */
-    public EmbeddedConfigStore(ReplicatedLog log, ConfigMachine machine, Supplier<StoreLimits> limits) {
+    /** @param roomBytes lowers the quota while other data takes the heap; each write carries the quota of its moment */
+    public EmbeddedConfigStore(ReplicatedLog log, ConfigMachine machine, StoreLimits limits, LongSupplier roomBytes) {
         this.log = log;
         this.machine = machine;
         this.limits = limits;
+        this.roomBytes = roomBytes;
     }
 
     /** What counts against {@link #quotaBytes}. */
@@ -50,8 +52,11 @@ public final class EmbeddedConfigStore implements ConfigStore {
         return state.keptBytes() + state.spareBytes();
     }
 
+    /** The quota bounds the kept changes too, so a shrinking room stops at them: it must not erase history. */
     public long quotaBytes() {
-        return limits.get().quotaBytes();
+        return Math.min(
+                limits.quotaBytes(),
+                Math.max(roomBytes.getAsLong(), machine.state().keptBytes()));
     }
 
     @Override
@@ -69,7 +74,7 @@ public final class EmbeddedConfigStore implements ConfigStore {
         return machine.state()
                 .slot(key)
                 .newestFirst()
-                .limit(limits.get().keptChanges())
+                .limit(StoreLimits.KEPT_CHANGES)
                 .anyMatch(change -> change.config().md5().equals(md5));
     }
 
@@ -207,7 +212,7 @@ public final class EmbeddedConfigStore implements ConfigStore {
     }
 
     private CompletableFuture<Done> write(Stored.Command.Builder command) {
-        StoreLimits now = limits.get();
+        StoreLimits now = limits.withQuotaBytes(quotaBytes());
         return log.proposeEverywhere(
                         machine,
                         command.setLimits(StoredFormat.encode(now)).build().toByteString())

@@ -12,11 +12,14 @@ import java.time.Duration;
  * @param spareHistoryBytes beyond this the oldest spare changes go early
  */
 public record StoreLimits(long quotaBytes, int keptChanges, long historyMs, long spareHistoryBytes) {
+    public static final int KEPT_CHANGES = 10;
+    public static final Duration HISTORY = Duration.ofDays(30);
+
     public static StoreLimits of(long quotaBytes, long spareHistoryBytes) {
-        return new StoreLimits(quotaBytes, 10, Duration.ofDays(30).toMillis(), spareHistoryBytes);
+        return new StoreLimits(quotaBytes, KEPT_CHANGES, HISTORY.toMillis(), spareHistoryBytes);
     }
 
-    public StoreLimits withQuotaBytes(long bytes) {
+    StoreLimits withQuotaBytes(long bytes) {
         return new StoreLimits(bytes, keptChanges, historyMs, spareHistoryBytes);
     }
 }

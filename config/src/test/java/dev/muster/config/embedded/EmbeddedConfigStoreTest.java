@@ -30,6 +30,7 @@ import dev.muster.config.UnsureException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -97,6 +98,22 @@ class EmbeddedConfigStoreTest extends ConfigStoreContract {
         assertThat(history(small, OTHER)).isEmpty();
         small.remove(KEY, AUTHOR).join();
         assertThat(small.publish(publication(OTHER, "y".repeat(6000))).join()).isTrue();
+    }
+
+    @Test
+    void whenOtherDataTakesTheRoomHistoryStopsGrowingButStays() {
+        LoneNode squeezed = new LoneNode(new ConfigListeners(), StoreLimits.of(1 << 30, 1));
+        IntConsumer publish = i ->
+                squeezed.store.publish(publication(KEY, i + "x".repeat(4000))).join();
+        IntStream.range(10, 16).forEach(publish);
+        assertThat(history(squeezed.store, KEY)).hasSize(6);
+
+        squeezed.roomBytes = 1;
+        IntStream.range(16, 30).forEach(publish);
+
+        assertThat(history(squeezed.store, KEY)).extracting(Change::id).containsExactly(20L, 19L, 18L, 17L, 16L);
+        assertThatThrownBy(squeezed.store.publish(publication(OTHER, "y".repeat(30_000)))::join)
+                .hasMessageContaining("muster.config.quota-bytes");
     }
 
     @Test

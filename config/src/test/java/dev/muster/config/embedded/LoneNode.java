@@ -22,11 +22,12 @@ public final class LoneNode implements ReplicatedLog {
     final ConfigStore store;
     final List<ByteString> commands = new ArrayList<>();
     long timeMs = System.currentTimeMillis();
+    long roomBytes = Long.MAX_VALUE;
     boolean behind;
 
     LoneNode(ConfigListeners listeners, StoreLimits limits) {
         machine = new ConfigMachine(listeners::changed);
-        store = new EmbeddedConfigStore(this, machine, () -> limits);
+        store = new EmbeddedConfigStore(this, machine, limits, () -> roomBytes);
     }
 
     LoneNode(ConfigListeners listeners) {

@@ -21,9 +21,6 @@ import java.util.Set;
  * a migration never removes any.
  */
 final class Comparison {
-    /** The rules by which both kinds of store let history expire. */
-    private static final StoreLimits RETENTION = StoreLimits.of(0, 0);
-
     final Ledger source = new Ledger();
     final Ledger target = new Ledger();
 
@@ -43,7 +40,7 @@ final class Comparison {
     long expiredEntries;
 
     private final Map<Thing, Long> deletionsInTarget = new HashMap<>();
-    private final long expiredBeforeMs = System.currentTimeMillis() - RETENTION.historyMs();
+    private final long expiredBeforeMs = System.currentTimeMillis() - StoreLimits.HISTORY.toMillis();
 
     /** A source with no user leaves the target's accounts out of it, so that a node is never left with no administrator. */
     Comparison(Store from, Store to, Progress progress) throws IOException {
@@ -84,7 +81,7 @@ final class Comparison {
         if (!(item instanceof Dossier dossier)) return;
         ConfigKey key = dossier.versions().key();
         List<Change> history = dossier.history();
-        int firstKept = history.size() - (dossier.versions().isEmpty() ? 0 : RETENTION.keptChanges());
+        int firstKept = history.size() - (dossier.versions().isEmpty() ? 0 : StoreLimits.KEPT_CHANGES);
         for (int i = 0; i < history.size(); i++) {
             if (target.has(key, history.get(i))) continue;
             if (i >= firstKept || history.get(i).timeMs() >= expiredBeforeMs) shortHistories.add(key);

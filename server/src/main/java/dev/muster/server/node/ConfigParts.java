@@ -5,7 +5,6 @@ import dev.muster.config.ConfigListeners;
 import dev.muster.config.ConfigStore;
 import dev.muster.config.embedded.ConfigMachine;
 import dev.muster.config.embedded.EmbeddedConfigStore;
-import dev.muster.config.embedded.StoreLimits;
 import dev.muster.consensus.ClusterLink;
 import dev.muster.consensus.LogNode;
 import dev.muster.consensus.StateMachine;
@@ -60,8 +59,7 @@ final class ConfigParts {
     }
 
     ConfigBackend start(LogNode log) throws IOException, InterruptedException {
-        StoreLimits limits = basics.settings().configLimits();
-        var embedded = new EmbeddedConfigStore(log, machine, () -> limits.withQuotaBytes(share.getAsLong()));
+        var embedded = new EmbeddedConfigStore(log, machine, basics.settings().configLimits(), share);
         basics.room().count(embedded::historyBytes);
         share.count(() -> embedded.usedBytes() + (database == null ? 0 : database.usedBytes()));
         ConfigStore store = embedded;

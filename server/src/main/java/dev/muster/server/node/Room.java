@@ -12,10 +12,14 @@ final class Room {
     private static final int PERCENT_OF_HEAP = 70;
 
     private final long sharedBytes;
+    /** What a kind has however much the others take, so that one which holds little goes on working. */
+    private final long leastBytes;
+
     private final List<Share> shares = new CopyOnWriteArrayList<>();
 
     Room(long heapBytes) {
         sharedBytes = heapBytes / 100 * PERCENT_OF_HEAP;
+        leastBytes = heapBytes / 100;
     }
 
     /** A quota that was set above the shared room enlarges it for that kind. */
@@ -50,8 +54,7 @@ final class Room {
             for (Share other : shares) {
                 if (other != this) left -= other.used.getAsLong();
             }
-            // In a command, a quota of zero stands for none.
-            return Math.max(1, Math.min(quotaBytes, left));
+            return Math.min(quotaBytes, Math.max(left, leastBytes));
         }
     }
 }

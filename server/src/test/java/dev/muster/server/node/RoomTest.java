@@ -25,10 +25,11 @@ class RoomTest {
     }
 
     @Test
-    void noRoomIsNotMistakenForNoQuota() {
+    void aKindKeepsAHundredthOfTheHeapHoweverMuchTheOthersTake() {
         room.count(() -> 900);
 
-        assertThat(room.share(250).getAsLong()).isEqualTo(1);
+        assertThat(room.share(250).getAsLong()).isEqualTo(10);
+        assertThat(room.share(5).getAsLong()).isEqualTo(5);
     }
 
     @Test

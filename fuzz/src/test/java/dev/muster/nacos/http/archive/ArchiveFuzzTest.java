@@ -64,7 +64,8 @@ class ArchiveFuzzTest extends Target {
         }
         ConfigMachine machine = new ConfigMachine((before, after) -> {});
         Outcome outcome = new Batch(
-                        new EmbeddedConfigStore(new InstantLog(), machine, () -> StoreLimits.of(16 << 20, 16 << 20)),
+                        new EmbeddedConfigStore(
+                                new InstantLog(), machine, StoreLimits.of(16 << 20, 16 << 20), () -> Long.MAX_VALUE),
                         "public",
                         ClashPolicy.OVERWRITE,
                         Fake.of(Caller.class, (method, arguments) -> true),
