@@ -3,6 +3,7 @@ package dev.muster.acceptance.chaos;
 import static dev.muster.acceptance.harness.Await.eventually;
 import static dev.muster.acceptance.harness.NacosApi.GROUP;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.alibaba.nacos.api.config.ConfigService;
@@ -18,6 +19,7 @@ import dev.muster.acceptance.history.zookeeper.Sessions;
 import dev.muster.acceptance.sdk.Clients;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +39,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
  * Each node in turn is stopped and started, as the manual says to upgrade. The clients know all nodes, and retry only as
- * their libraries do by themselves.
+ * their libraries do by themselves. The Nacos SDK has more retries than its default, but may use them only on a connection
+ * that it has closed itself.
  */
 @Tag("long")
 class RollingRestartIT {
@@ -45,6 +48,7 @@ class RollingRestartIT {
     private static final int CLIENTS_OF_EACH_KIND = 3;
     private static final int CALLS_PER_PHASE = 20;
     private static final int PAUSE_MS = 20;
+    private static final Object[] MORE_RETRIES = {"nacos.remote.client.grpc.retry.times", "30"};
 
     private interface Call {
         void make(int number) throws Exception;
@@ -67,6 +71,7 @@ class RollingRestartIT {
         var evidence = new Evidence("rolling");
         try (var stage = new Stage(sandbox, evidence)) {
             stage.start();
+            var sdkLog = new SdkLog();
             try (loops) {
                 for (int i = 0; i < CLIENTS_OF_EACH_KIND; i++) {
                     callNacos(stage, "client" + i);
@@ -83,6 +88,7 @@ class RollingRestartIT {
                     node.start();
                     awaitCalls();
                 }
+                checkRetries(sdkLog, evidence);
             } finally {
                 for (AutoCloseable client : open) client.close();
                 failures.forEach(evidence::note);
@@ -92,15 +98,23 @@ class RollingRestartIT {
         assertThat(failures).isEmpty();
     }
 
+    private void checkRetries(SdkLog log, Evidence evidence) throws IOException {
+        assertThat(log.moves()).as("moves in the SDK's log").isPositive();
+        List<String> late = log.failuresPastDefaultRetries();
+        evidence.note("the SDK moved %d times, and made %d attempts more than by default"
+                .formatted(log.moves(), late.size()));
+        late.stream().filter(not(SdkLog::hitClosedChannel)).forEach(failures::add);
+    }
+
     private void callNacos(Stage stage, String name) throws NacosException {
-        NamingService naming = clients.naming(stage.nacosAddresses());
+        NamingService naming = clients.naming(stage.nacosAddresses(), MORE_RETRIES);
         repeat("naming " + name, number -> {
             Instance instance = Clients.instance(8001);
             instance.setWeight(1 + number % 1000);
             naming.registerInstance(name, instance);
             assertThat(Clients.ports(naming.getAllInstances(name, false))).contains(8001);
         });
-        ConfigService config = clients.config(stage.nacosAddresses());
+        ConfigService config = clients.config(stage.nacosAddresses(), MORE_RETRIES);
         repeat("config " + name, number -> {
             assertThat(config.publishConfig(name, GROUP, "v" + number))
                     .as("published")
