@@ -74,12 +74,28 @@ public final class ConfigMachine implements StateMachine<ConfigMachine.Result> {
             return new Refused(String.valueOf(e.getMessage()));
         }
         ConfigState after = edit.state();
-        if (after.currentBytes() > Math.max(limits.quotaBytes(), before.currentBytes())) return new OverQuota();
+        if (outgrows(before, after, limits.quotaBytes())) return new OverQuota();
         state = after;
         for (ConfigKey key : edit.touched()) {
             changed.accept(before.index().versions(key), after.index().versions(key));
         }
         return new Done(held, edit.clashes());
+    }
+
+    /** Tries the command on the present state, and changes nothing. Any thread. */
+    boolean wouldOutgrow(Stored.Command command, long quotaBytes) {
+        ConfigState before = state;
+        Edit edit = new Edit(before, StoredFormat.decode(command.getLimits()), 0);
+        try {
+            edit.run(command);
+        } catch (ConfigRefusedException | IOException forTheLogToDecide) {
+            return false;
+        }
+        return outgrows(before, edit.state(), quotaBytes);
+    }
+
+    private static boolean outgrows(ConfigState before, ConfigState after, long quotaBytes) {
+        return after.currentBytes() > Math.max(quotaBytes, before.currentBytes());
     }
 
     @Override

@@ -52,11 +52,8 @@ public final class EmbeddedConfigStore implements ConfigStore {
         return state.keptBytes() + state.spareBytes();
     }
 
-    /** The quota bounds the kept changes too, so a shrinking room stops at them: it must not erase history. */
     public long quotaBytes() {
-        return Math.min(
-                limits.quotaBytes(),
-                Math.max(roomBytes.getAsLong(), machine.state().keptBytes()));
+        return Math.min(limits.quotaBytes(), roomBytes.getAsLong());
     }
 
     @Override
@@ -74,7 +71,7 @@ public final class EmbeddedConfigStore implements ConfigStore {
         return machine.state()
                 .slot(key)
                 .newestFirst()
-                .limit(StoreLimits.KEPT_CHANGES)
+                .limit(limits.keptChanges())
                 .anyMatch(change -> change.config().md5().equals(md5));
     }
 
@@ -211,19 +208,27 @@ public final class EmbeddedConfigStore implements ConfigStore {
                 .setBatch(Stored.Batch.newBuilder().setPolicy(policy.name()).addAllPublications(publications));
     }
 
-    private CompletableFuture<Done> write(Stored.Command.Builder command) {
-        StoreLimits now = limits.withQuotaBytes(quotaBytes());
-        return log.proposeEverywhere(
-                        machine,
-                        command.setLimits(StoredFormat.encode(now)).build().toByteString())
-                .thenApply(outcome -> {
-                    ConfigMachine.Result result = outcome.orThrow();
-                    if (result instanceof Done done) return done;
-                    if (result instanceof ConfigMachine.Refused refused)
-                        throw new ConfigRefusedException(refused.reason());
-                    throw new WriteFailedException("nothing was written: the configs would exceed "
-                            + now.quotaBytes()
-                            + " bytes; remove some, or raise muster.config.quota-bytes and the heap");
-                });
+    /**
+     * A command has one quota, for the configs and for their kept changes. If the changes need more than the configs may
+     * have, the command carries that, and this node holds the configs to theirs before it proposes.
+     */
+    private CompletableFuture<Done> write(Stored.Command.Builder builder) {
+        long quota = quotaBytes();
+        ConfigState state = machine.state();
+        long forKept = Math.min(limits.quotaBytes(), state.keptBytes() + Math.max(0, quota - state.currentBytes()));
+        Stored.Command command = builder.setLimits(StoredFormat.encode(limits.withQuotaBytes(Math.max(quota, forKept))))
+                .build();
+        if (forKept > quota && machine.wouldOutgrow(command, quota)) return failedFuture(overQuota(quota));
+        return log.proposeEverywhere(machine, command.toByteString()).thenApply(outcome -> {
+            ConfigMachine.Result result = outcome.orThrow();
+            if (result instanceof Done done) return done;
+            if (result instanceof ConfigMachine.Refused refused) throw new ConfigRefusedException(refused.reason());
+            throw overQuota(quota);
+        });
+    }
+
+    private static WriteFailedException overQuota(long quota) {
+        return new WriteFailedException("nothing was written: the configs would exceed " + quota
+                + " bytes; remove some, or raise muster.config.quota-bytes and the heap");
     }
 }

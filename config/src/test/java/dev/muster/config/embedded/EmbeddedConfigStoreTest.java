@@ -30,7 +30,6 @@ import dev.muster.config.UnsureException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -100,20 +99,49 @@ class EmbeddedConfigStoreTest extends ConfigStoreContract {
         assertThat(small.publish(publication(OTHER, "y".repeat(6000))).join()).isTrue();
     }
 
+    private static LoneNode withEightChanges() {
+        LoneNode node = new LoneNode(new ConfigListeners(), StoreLimits.of(1 << 30, 1));
+        rewrite(node, 10, 18);
+        assertThat(history(node.store, KEY)).hasSize(8);
+        return node;
+    }
+
+    private static void rewrite(LoneNode node, int from, int to) {
+        for (int i = from; i < to; i++)
+            node.store.publish(publication(KEY, i + "x".repeat(4000))).join();
+    }
+
     @Test
-    void whenOtherDataTakesTheRoomHistoryStopsGrowingButStays() {
-        LoneNode squeezed = new LoneNode(new ConfigListeners(), StoreLimits.of(1 << 30, 1));
-        IntConsumer publish = i ->
-                squeezed.store.publish(publication(KEY, i + "x".repeat(4000))).join();
-        IntStream.range(10, 16).forEach(publish);
-        assertThat(history(squeezed.store, KEY)).hasSize(6);
+    void aRoomSmallerThanTheHistoryCostsNoneOfItWhileSomeIsFree() {
+        LoneNode squeezed = withEightChanges();
+        squeezed.roomBytes = 10_000;
 
+        rewrite(squeezed, 18, 30);
+
+        assertThat(history(squeezed.store, KEY)).hasSize(10);
+    }
+
+    @Test
+    void inAFullRoomANewChangeTakesThePlaceOfTheOldest() {
+        LoneNode squeezed = withEightChanges();
         squeezed.roomBytes = 1;
-        IntStream.range(16, 30).forEach(publish);
 
-        assertThat(history(squeezed.store, KEY)).extracting(Change::id).containsExactly(20L, 19L, 18L, 17L, 16L);
-        assertThatThrownBy(squeezed.store.publish(publication(OTHER, "y".repeat(30_000)))::join)
-                .hasMessageContaining("muster.config.quota-bytes");
+        rewrite(squeezed, 18, 30);
+
+        assertThat(history(squeezed.store, KEY))
+                .extracting(Change::id)
+                .containsExactly(20L, 19L, 18L, 17L, 16L, 15L, 14L);
+    }
+
+    @Test
+    void aLongHistoryGivesTheConfigsNoMoreRoom() {
+        LoneNode squeezed = withEightChanges();
+        squeezed.roomBytes = 10_000;
+
+        assertThatThrownBy(squeezed.store.publish(publication(OTHER, "y".repeat(6000)))::join)
+                .hasMessageContaining("would exceed 10000 bytes");
+        assertThat(squeezed.store.publish(publication(OTHER, "y".repeat(4000))).join())
+                .isTrue();
     }
 
     @Test

@@ -34,7 +34,7 @@ final class Room {
         share(0).count(usedBytes);
     }
 
-    /** Supplies what one kind may take now: its quota, or what the other kinds leave if that is less. */
+    /** Supplies what one kind may take now: its quota, or what the other kinds leave if that is less, but never nothing. */
     final class Share implements LongSupplier {
         private final long quotaBytes;
         private volatile LongSupplier used = () -> 0;

@@ -35,7 +35,7 @@ final class SdkLog {
         return lines().stream().filter(LATE_FAILURE.asPredicate()).toList();
     }
 
-    /** Whether the attempt went to a connection that the SDK itself had just closed, and so never reached a node. */
+    /** Whether the attempt failed because the SDK itself closed its connection, just before or during it. */
     static boolean hitClosedChannel(String failure) {
         return failure.contains("Channel shutdown");
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.acceptance.harness.Http;
 import dev.muster.acceptance.harness.Json;
+import dev.muster.acceptance.harness.NacosApi;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Reply;
 import dev.muster.acceptance.harness.Sandbox;
@@ -82,6 +83,31 @@ class SmallHeapIT {
             assertThat(node.api().read("c500")).isEqualTo("y".repeat(100_000));
             for (int n = 1; n <= 500; n++) node.api().remove("c" + n);
             put(etcd, keys, 100_000).ok();
+        }
+    }
+
+    @Test
+    void aLongHistoryOfConfigsNeitherAddsRoomNorIsLostWhenTheHeapFills() throws Exception {
+        int zooKeeperPort = sandbox.freePort();
+        try (Node node = sandbox.node()
+                .environment("JAVA_OPTS", "-Xmx256m")
+                .set("muster.zookeeper.port", zooKeeperPort)
+                .set("muster.zookeeper.quota-bytes", "150m")
+                .set("muster.config.history-bytes", 1)
+                .start()) {
+            for (int version = 0; version < 10; version++) {
+                for (int n = 1; n <= 50; n++) node.api().publish("c" + n, version + "x".repeat(100_000));
+            }
+            fillZnodes(zooKeeperPort);
+
+            node.api().tryPublish("new", "x".repeat(1_000_000)).hasStatus(503);
+            node.api().publish("c1", "y".repeat(100_001));
+            assertThat(node.http()
+                            .get("/v3/admin/cs/history/list", "dataId", "c1", "groupName", NacosApi.GROUP)
+                            .data()
+                            .path("totalCount")
+                            .asInt())
+                    .isGreaterThanOrEqualTo(9);
         }
     }
 
