@@ -80,7 +80,7 @@ final class Endpoint {
     void check() {
         strangers.endOld();
         leaderless = loop.headers().hasLeader() ? 0 : Math.min(leaderless + 1, LEADERLESS_CHECKS);
-        StatusException closure = closure();
+        StatusException closure = closure(true);
         if (closure == null && leaderless < LEADERLESS_CHECKS) return;
         for (Rpc rpc : List.copyOf(loop.lasting())) {
             if (closure != null) rpc.fail(closure);
@@ -122,7 +122,7 @@ final class Endpoint {
     private void admit(Arrival call) {
         Accounts accounts = loop.store().state().accounts();
         Stored.Caller caller = gate.identify(call.request, accounts);
-        StatusException refusal = closure();
+        StatusException refusal = closure(call.method.streams());
         if (refusal == null && call.needsLeader && !loop.headers().hasLeader())
             refusal = EtcdError.NO_LEADER.exception();
         if (caller != null && (!isStranger(caller, accounts) || Strangers.mayCall(call.method)))
@@ -139,7 +139,11 @@ final class Endpoint {
         loop.catchUp(outcome -> {
             doubted--;
             if (gone.get()) return;
-            judge(call, outcome instanceof Outcome.Applied ? closure() : EtcdError.NO_LEADER.exception());
+            judge(
+                    call,
+                    outcome instanceof Outcome.Applied
+                            ? closure(call.method.streams())
+                            : EtcdError.NO_LEADER.exception());
             if (!call.request.isEnded()) call.request.resume();
         });
     }
@@ -165,8 +169,9 @@ final class Endpoint {
         return accounts.enabled() && caller.getName().isEmpty();
     }
 
-    private @Nullable StatusException closure() {
-        return stopping
+    /** A stopping node still serves a single call: its sender has yet to hear the news, and no client repeats a write. */
+    private @Nullable StatusException closure(boolean lasts) {
+        return stopping && lasts
                 ? EtcdError.STOPPED.exception()
                 : gate.closure(loop.store().state().accounts());
     }

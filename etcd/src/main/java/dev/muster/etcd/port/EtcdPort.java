@@ -163,6 +163,7 @@ public final class EtcdPort extends VerticleBase {
             Http2.mergeFlushes(connection.exceptionHandler(ignored -> {}));
             silent.spoke(((ConnectionBase) connection).channel());
             AnyAuthority.allowOn(connection);
+            Farewell.addTo(connection);
             if (host.admit()) connection.closeHandler(closed -> host.closed());
             else connection.close();
         }

@@ -1,12 +1,17 @@
 package dev.muster.acceptance.etcd;
 
 import static dev.muster.acceptance.harness.Await.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.acceptance.harness.Cluster;
+import dev.muster.acceptance.harness.Loops;
 import dev.muster.acceptance.harness.Node;
 import dev.muster.acceptance.harness.Sandbox;
+import io.etcd.jetcd.ByteSequence;
+import io.etcd.jetcd.Client;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -47,6 +52,35 @@ class ThreeNodesIT {
             eventually(() -> assertThat(first.impatient().refusal("endpoint health --cluster"))
                     .contains(urls[0] + " is healthy", urls[1] + " is healthy", urls[2] + " is unhealthy"));
             assertThat(first.run("put key 2")).isEqualTo("OK");
+        }
+    }
+
+    /** jetcd repeats no put, so each that is refused or cut off fails. */
+    @Test
+    void writersWithoutAPauseLoseNoCallToANodeThatStops() throws Exception {
+        int port = sandbox.freePort();
+        try (Cluster cluster = Server.cluster(sandbox, port);
+                Client client = Client.builder()
+                        .endpoints(Server.urls(cluster.nodes(), port).split(",", -1))
+                        .build();
+                var writers = new Loops()) {
+            cluster.leader();
+            var puts = new AtomicInteger();
+            ByteSequence key = ByteSequence.from("key", UTF_8);
+            for (int i = 0; i < 8; i++) {
+                writers.repeat(() -> {
+                    client.getKVClient().put(key, key).get();
+                    puts.incrementAndGet();
+                });
+            }
+            for (int round = 0; round < Integer.getInteger("muster.rounds", 1); round++) {
+                int before = puts.get();
+                eventually(() -> assertThat(puts).hasValueGreaterThan(before + 500));
+                Node leader = cluster.leader();
+                leader.stop();
+                leader.start();
+                writers.assertRunning();
+            }
         }
     }
 }
