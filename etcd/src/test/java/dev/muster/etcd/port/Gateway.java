@@ -45,7 +45,7 @@ final class Gateway implements AutoCloseable, EtcdPort.Host {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final LogNode log;
     private final Duties duties;
-    private final int port;
+    final int port;
     volatile boolean admits = true;
     final Store store;
     final EtcdPort server;
@@ -117,6 +117,10 @@ final class Gateway implements AutoCloseable, EtcdPort.Host {
                         .compose(HttpClientResponse::body))
                 .eventually(() -> http2.close())
                 .await();
+    }
+
+    void stopServing() {
+        vertx.undeploy(server.deploymentID()).await();
     }
 
     private HttpRequest request(String route, String body, String... headers) {
