@@ -83,7 +83,8 @@ public final class NacosNode implements AutoCloseable {
                         log,
                         keep(new ConfigMachine(listeners::changed)),
                         StoreLimits.of(QUOTA_BYTES, QUOTA_BYTES),
-                        () -> QUOTA_BYTES),
+                        () -> QUOTA_BYTES,
+                        () -> 0),
                 listeners);
         ListenerCensus.answerOn(questions, loop.vertx, configs);
         AccessBackend access = access(folder);

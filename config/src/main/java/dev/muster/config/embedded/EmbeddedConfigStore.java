@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -33,13 +34,23 @@ public final class EmbeddedConfigStore implements ConfigStore {
     private final ConfigMachine machine;
     private final StoreLimits limits;
     private final LongSupplier roomBytes;
+    private final LongSupplier freeBytes;
 
-    /** @param roomBytes lowers the quota while other data takes the heap; each write carries the quota of its moment */
-    public EmbeddedConfigStore(ReplicatedLog log, ConfigMachine machine, StoreLimits limits, LongSupplier roomBytes) {
+    /**
+     * @param roomBytes lowers the quota while other data takes the heap; each write carries the quota of its moment
+     * @param freeBytes what no data takes, and so what the kept changes may grow by once they are past that quota
+     */
+    public EmbeddedConfigStore(
+            ReplicatedLog log,
+            ConfigMachine machine,
+            StoreLimits limits,
+            LongSupplier roomBytes,
+            LongSupplier freeBytes) {
         this.log = log;
         this.machine = machine;
         this.limits = limits;
         this.roomBytes = roomBytes;
+        this.freeBytes = freeBytes;
     }
 
     /** What counts against {@link #quotaBytes}. */
@@ -183,11 +194,7 @@ public final class EmbeddedConfigStore implements ConfigStore {
         for (List<Stored.Command> part : parts) {
             handled =
                     handled.thenComposeAsync(count -> write(batch(part, policy)).handle((done, failure) -> {
-                        if (failure != null)
-                            throw stoppedAfter(
-                                    count,
-                                    String.valueOf(
-                                            requireNonNull(failure.getCause()).getMessage()));
+                        if (failure != null) throw stoppedAfter(count, reason(failure));
                         if (policy == ClashPolicy.ABORT && !done.clashes().isEmpty()) {
                             throw stoppedAfter(
                                     count, "'" + done.clashes().get(0).dataId() + "' was created meanwhile");
@@ -197,6 +204,11 @@ public final class EmbeddedConfigStore implements ConfigStore {
                     }));
         }
         return handled.thenApply(count -> clashes);
+    }
+
+    private static String reason(Throwable failure) {
+        Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
+        return String.valueOf(cause.getMessage());
     }
 
     private static WriteFailedException stoppedAfter(int count, String cause) {
@@ -214,8 +226,7 @@ public final class EmbeddedConfigStore implements ConfigStore {
      */
     private CompletableFuture<Done> write(Stored.Command.Builder builder) {
         long quota = quotaBytes();
-        ConfigState state = machine.state();
-        long forKept = Math.min(limits.quotaBytes(), state.keptBytes() + Math.max(0, quota - state.currentBytes()));
+        long forKept = Math.min(limits.quotaBytes(), machine.state().keptBytes() + freeBytes.getAsLong());
         Stored.Command command = builder.setLimits(StoredFormat.encode(limits.withQuotaBytes(Math.max(quota, forKept))))
                 .build();
         if (forKept > quota && machine.wouldOutgrow(command, quota)) return failedFuture(overQuota(quota));

@@ -115,6 +115,7 @@ class EmbeddedConfigStoreTest extends ConfigStoreContract {
     void aRoomSmallerThanTheHistoryCostsNoneOfItWhileSomeIsFree() {
         LoneNode squeezed = withEightChanges();
         squeezed.roomBytes = 10_000;
+        squeezed.freeBytes = 5000;
 
         rewrite(squeezed, 18, 30);
 
@@ -124,7 +125,7 @@ class EmbeddedConfigStoreTest extends ConfigStoreContract {
     @Test
     void inAFullRoomANewChangeTakesThePlaceOfTheOldest() {
         LoneNode squeezed = withEightChanges();
-        squeezed.roomBytes = 1;
+        squeezed.roomBytes = 10_000;
 
         rewrite(squeezed, 18, 30);
 
@@ -142,6 +143,20 @@ class EmbeddedConfigStoreTest extends ConfigStoreContract {
                 .hasMessageContaining("would exceed 10000 bytes");
         assertThat(squeezed.store.publish(publication(OTHER, "y".repeat(4000))).join())
                 .isTrue();
+    }
+
+    @Test
+    void aBatchThatRunsOutOfRoomSaysHowFarItCame() {
+        LoneNode squeezed = new LoneNode(new ConfigListeners());
+        squeezed.roomBytes = 10 << 20;
+        squeezed.freeBytes = 20 << 20;
+        List<Publication> batch = IntStream.range(0, 5)
+                .mapToObj(i -> publication(new ConfigKey("public", "G", "d" + i), "x".repeat(3 << 20)))
+                .toList();
+
+        assertThatThrownBy(squeezed.store.publishAll(batch, ClashPolicy.OVERWRITE)::join)
+                .hasMessageContainingAll("the first 2 configs of the batch are done", "would exceed 10485760 bytes");
+        assertThat(squeezed.store.index().configs()).hasSize(2);
     }
 
     @Test

@@ -23,11 +23,12 @@ public final class LoneNode implements ReplicatedLog {
     final List<ByteString> commands = new ArrayList<>();
     long timeMs = System.currentTimeMillis();
     long roomBytes = Long.MAX_VALUE;
+    long freeBytes;
     boolean behind;
 
     LoneNode(ConfigListeners listeners, StoreLimits limits) {
         machine = new ConfigMachine(listeners::changed);
-        store = new EmbeddedConfigStore(this, machine, limits, () -> roomBytes);
+        store = new EmbeddedConfigStore(this, machine, limits, () -> roomBytes, () -> freeBytes);
     }
 
     LoneNode(ConfigListeners listeners) {

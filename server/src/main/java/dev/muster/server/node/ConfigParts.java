@@ -59,7 +59,7 @@ final class ConfigParts {
     }
 
     ConfigBackend start(LogNode log) throws IOException, InterruptedException {
-        var embedded = new EmbeddedConfigStore(log, machine, basics.settings().configLimits(), share);
+        var embedded = new EmbeddedConfigStore(log, machine, basics.settings().configLimits(), share, share::freeBytes);
         basics.room().count(embedded::historyBytes);
         share.count(() -> embedded.usedBytes() + (database == null ? 0 : database.usedBytes()));
         ConfigStore store = embedded;

@@ -50,11 +50,20 @@ final class Room {
 
         @Override
         public long getAsLong() {
+            return Math.min(quotaBytes, Math.max(leftByOthers(), leastBytes));
+        }
+
+        /** What no kind takes. It is zero in a full room, whatever this kind may still have. */
+        long freeBytes() {
+            return Math.max(0, leftByOthers() - used.getAsLong());
+        }
+
+        private long leftByOthers() {
             long left = Math.max(sharedBytes, quotaBytes);
             for (Share other : shares) {
                 if (other != this) left -= other.used.getAsLong();
             }
-            return Math.min(quotaBytes, Math.max(left, leastBytes));
+            return left;
         }
     }
 }

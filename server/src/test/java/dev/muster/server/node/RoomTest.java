@@ -33,6 +33,18 @@ class RoomTest {
     }
 
     @Test
+    void thatHundredthIsNotFreeRoom() {
+        Room.Share share = room.share(250);
+        share.count(() -> 4);
+        room.count(others::get);
+
+        others.set(600);
+        assertThat(share.freeBytes()).isEqualTo(96);
+        others.set(698);
+        assertThat(share.freeBytes()).isZero();
+    }
+
+    @Test
     void aQuotaAboveTheRoomHoldsAsItWasSet() {
         Room.Share share = room.share(900);
         room.count(others::get);

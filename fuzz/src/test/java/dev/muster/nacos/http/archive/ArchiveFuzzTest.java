@@ -65,7 +65,11 @@ class ArchiveFuzzTest extends Target {
         ConfigMachine machine = new ConfigMachine((before, after) -> {});
         Outcome outcome = new Batch(
                         new EmbeddedConfigStore(
-                                new InstantLog(), machine, StoreLimits.of(16 << 20, 16 << 20), () -> Long.MAX_VALUE),
+                                new InstantLog(),
+                                machine,
+                                StoreLimits.of(16 << 20, 16 << 20),
+                                () -> Long.MAX_VALUE,
+                                () -> 0),
                         "public",
                         ClashPolicy.OVERWRITE,
                         Fake.of(Caller.class, (method, arguments) -> true),
