@@ -1,5 +1,6 @@
 package dev.muster.acceptance.database;
 
+import static dev.muster.acceptance.harness.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.acceptance.harness.Node;
@@ -30,7 +31,9 @@ class FailoverIT extends DatabaseDrill {
             node.api().publish("lost", "never replicated");
 
             server.kill();
-            assertThat(awaitFinding(node, "database-unreachable")).contains(replica.location(), "read-only");
+            // The finding names only the broken connection until the node has tried each URL.
+            eventually(() ->
+                    assertThat(awaitFinding(node, "database-unreachable")).contains(replica.location(), "read-only"));
             assertThat(node.api().tryPublish("moved", "refused").hasStatus(503).text())
                     .containsIgnoringCase("read");
             assertThat(node.api().read("moved")).isEqualTo("on the primary");
