@@ -33,6 +33,8 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EmbeddedConfigStoreTest extends ConfigStoreContract {
     private static final long DAY_MS = Duration.ofDays(1).toMillis();
@@ -122,10 +124,11 @@ class EmbeddedConfigStoreTest extends ConfigStoreContract {
         assertThat(history(squeezed.store, KEY)).hasSize(10);
     }
 
-    @Test
-    void inAFullRoomANewChangeTakesThePlaceOfTheOldest() {
+    @ParameterizedTest
+    @ValueSource(longs = {1, 10_000})
+    void inAFullRoomANewChangeTakesThePlaceOfTheOldest(long roomBytes) {
         LoneNode squeezed = withEightChanges();
-        squeezed.roomBytes = 10_000;
+        squeezed.roomBytes = roomBytes;
 
         rewrite(squeezed, 18, 30);
 
