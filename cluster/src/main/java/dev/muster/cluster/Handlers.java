@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
@@ -69,8 +68,9 @@ final class Handlers {
     }
 
     static String describe(@Nullable Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        return cause == null ? "the handler gave no reply" : Objects.toString(cause.getMessage(), cause.toString());
+        if (failure == null) return "the handler gave no reply";
+        Throwable cause = Failures.unwrap(failure);
+        return Objects.toString(cause.getMessage(), cause.toString());
     }
 
     private static void fail(Connection connection, long callId, String why) {

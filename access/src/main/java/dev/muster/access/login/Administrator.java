@@ -8,6 +8,7 @@ import dev.muster.access.accounts.AccountStore;
 import dev.muster.access.accounts.Accounts;
 import dev.muster.access.audit.AuditEntry;
 import dev.muster.access.audit.AuditTrail;
+import dev.muster.cluster.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,7 +102,7 @@ public final class Administrator implements AutoCloseable {
             if (!settled) establish();
             failures = 0;
         } catch (IOException | RuntimeException e) {
-            failed(e instanceof CompletionException && e.getCause() != null ? e.getCause() : e);
+            failed(Failures.unwrap(e));
         }
     }
 

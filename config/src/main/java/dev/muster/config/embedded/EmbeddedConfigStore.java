@@ -1,9 +1,9 @@
 package dev.muster.config.embedded;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.cluster.Failures;
 import dev.muster.config.Author;
 import dev.muster.config.Capacity;
 import dev.muster.config.Change;
@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -194,7 +193,10 @@ public final class EmbeddedConfigStore implements ConfigStore {
         for (List<Stored.Command> part : parts) {
             handled =
                     handled.thenComposeAsync(count -> write(batch(part, policy)).handle((done, failure) -> {
-                        if (failure != null) throw stoppedAfter(count, reason(failure));
+                        if (failure != null)
+                            throw stoppedAfter(
+                                    count,
+                                    String.valueOf(Failures.unwrap(failure).getMessage()));
                         if (policy == ClashPolicy.ABORT && !done.clashes().isEmpty()) {
                             throw stoppedAfter(
                                     count, "'" + done.clashes().get(0).dataId() + "' was created meanwhile");
@@ -204,11 +206,6 @@ public final class EmbeddedConfigStore implements ConfigStore {
                     }));
         }
         return handled.thenApply(count -> clashes);
-    }
-
-    private static String reason(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
-        return String.valueOf(cause.getMessage());
     }
 
     private static WriteFailedException stoppedAfter(int count, String cause) {

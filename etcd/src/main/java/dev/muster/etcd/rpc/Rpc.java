@@ -1,13 +1,12 @@
 package dev.muster.etcd.rpc;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.muster.access.login.LoginException;
+import dev.muster.cluster.Failures;
 import dev.muster.consensus.Outcome;
 import dev.muster.etcd.api.Acknowledgement;
 import dev.muster.etcd.api.ResponseHeader;
@@ -26,7 +25,6 @@ import io.vertx.core.http.HttpServerRequest;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +66,7 @@ public final class Rpc {
 
     /** What a client is told about any failure. One that nobody expected is logged, and its text kept from the client. */
     public static StatusException statusOf(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
+        Throwable cause = Failures.unwrap(failure);
         if (cause instanceof StatusException status) return status;
         if (cause instanceof LoginException) return EtcdError.TOO_MANY_REQUESTS.exception();
         logger.error("An etcd request failed unexpectedly", cause);

@@ -2,13 +2,13 @@ package dev.muster.nacos.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.cluster.Failures;
 import dev.muster.config.ConfigRefusedException;
 import dev.muster.config.UnsureException;
 import dev.muster.consensus.WriteFailedException;
 import dev.muster.grpc.Intake;
 import dev.muster.grpc.StatusException;
 import dev.muster.naming.NamingException;
-import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +26,7 @@ public final class Refusal extends RuntimeException {
 
     /** What the client is told about any failure. One that nobody expected is logged, and its text kept from the client. */
     public static Refusal of(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
+        Throwable cause = Failures.unwrap(failure);
         if (cause instanceof Refusal refusal) return refusal;
         String reason = String.valueOf(cause.getMessage());
         if (cause instanceof Intake.TooLargeException) return Fault.TOO_LARGE.because(reason);
